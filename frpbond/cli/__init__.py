@@ -1,0 +1,1 @@
+"""The `frpbond` command: argument parsing and printing, one module per subcommand."""

@@ -1,0 +1,1 @@
+"""Named inputs, a predictor, an interval and a domain: fitting, saving, loading and export."""

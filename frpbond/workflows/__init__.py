@@ -1,0 +1,1 @@
+"""The papers' procedures and the tasks built on models: train, compare, calibrate, design, study, audit."""
