@@ -1,0 +1,60 @@
+"""Tables, notes and progress for a person at a terminal."""
+
+import json
+import math
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """A number to a few significant digits, with a dash for none."""
+    if value is None or math.isnan(value):
+        return "-"
+    return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:#.{digits}g}"
+
+
+def format_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str = "") -> str:
+    """Aligned columns. `align` holds "<" or ">" for each; by default all but the first go right."""
+    lines = [header, *rows]
+    sides = (align or "<").ljust(len(header), ">")
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(
+            f"{cell:{side}{width}}" for cell, side, width in zip(line, sides, widths, strict=True)
+        ).rstrip()
+        for line in lines
+    )
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    """Text wrapped for a terminal, with later lines indented."""
+    return textwrap.fill(text, 100, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)
+
+
+def print_json(document: Any) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def note(*messages: str) -> None:
+    """Tell the user something, apart from the result."""
+    for message in messages:
+        print(f"note: {message}", file=sys.stderr)
+
+
+class Progress:
+    """Call with (done, total) to show a bar on standard error, if that is a terminal."""
+
+    WIDTH = 30
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+
+    def __call__(self, done: int, total: int) -> None:
+        if not sys.stderr.isatty():
+            return
+        bar = ("#" * (self.WIDTH * done // total)).ljust(self.WIDTH, ".")
+        line = f"{self.label} [{bar}] {done}/{total}"
+        # The finished bar is wiped, so that the result starts on a clean line.
+        print("\r" + (line if done < total else " " * len(line) + "\r"), end="", file=sys.stderr, flush=True)
