@@ -1,0 +1,236 @@
+"""The one network: a multilayer perceptron with one linear output, and its derivatives by hand.
+
+Symbols
+
+    θ     theta       (P,)                   all the weights, layer after layer
+    Wₗ    weights[l]  (inputs + 1, units)    layer l's part of θ; its last row holds the biases
+    W̄ₗ                (inputs, units)        Wₗ without that row
+    Aₗ    signals[l]  (inputs + 1, rows)     what enters layer l; its last row is all ones
+    Zₗ                (units, rows)          layer l's weighted sums; the last layer's are the output ŷ
+    Sₗ    slopes[l]   (units, rows)          f′(Zₗ), for the activation f
+    Δₗ    deltas[l]   (units, rows)          ∂(v·ŷ)/∂Zₗ, for a vector v with one entry per row
+    J                 (rows, P)              the Jacobian ∂ŷ/∂θ
+    ∘                                        the product entry by entry
+
+Rows of data run along the last axis, so a layer's signals are one contiguous block, and the row of
+ones makes the bias part of the matrix product. Any array may have leading axes as well, which hold
+a population of networks or a batch of tasks.
+
+Forward, from A₀ = [Xᵀ; 1]:
+
+    Zₗ = Wₗᵀ Aₗ,    Aₗ₊₁ = [f(Zₗ); 1]                                                         (1)
+
+Backward, by the chain rule, from Δ = vᵀ at the output:
+
+    Δₗ₋₁ = Sₗ₋₁ ∘ (W̄ₗ Δₗ)                                                                     (2)
+    layer l of Jᵀv = Aₗ Δₗᵀ                                                                   (3)
+
+The loss E = ½ Σᵢ cᵢ (ŷᵢ − yᵢ)² has the gradient Jᵀv with v = c ∘ (ŷ − y). For the mean squared
+error c = 2/rows. With v = 1 instead, the terms of the sum over rows in (3) are the rows of J:
+
+    ∂ŷᵢ/∂Wₗ[j, k] = Aₗ[j, i] Δₗ[k, i]                                                         (4)
+
+The product of two such rows is a sum over j times a sum over k, so J Jᵀ needs no J:
+
+    J Jᵀ = Σₗ (Aₗᵀ Aₗ) ∘ (Δₗᵀ Δₗ)                                                             (5)
+
+The Hessian of E times a direction u, with layers Uₗ, is the rate at which the gradient changes as
+θ moves along u (Pearlmutter's method). Mark such rates with d, and differentiate (1) to (3):
+
+    dZₗ = Uₗᵀ Aₗ + W̄ₗᵀ dAₗ,    dAₗ₊₁ = Sₗ ∘ dZₗ,    dA₀ = 0                                   (6)
+    dΔₗ₋₁ = Sₗ₋₁ ∘ (W̄ₗ dΔₗ + Ūₗ Δₗ) + Δₗ₋₁ ∘ (f″/f′) ∘ dZₗ₋₁,    from dΔ = c ∘ dŷ             (7)
+    layer l of H u = Aₗ dΔₗᵀ + [dAₗ; 0] Δₗᵀ                                                   (8)
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from .activations import ACTIVATIONS, Values
+from .validation import check_choice, check_count
+
+Layers = list[tuple[Values, Values]]
+
+STARTS = ("nguyen-widrow", "glorot", "he")
+MAX_WEIGHTS = 10_000_000
+
+
+class Network:
+    """The shape of a network. Its weights are kept apart, in a flat vector θ of length `size`."""
+
+    def __init__(self, inputs: int, hidden: int | Sequence[int], activation: str = "tanh") -> None:
+        widths = list(hidden) if isinstance(hidden, tuple | list | np.ndarray) else [hidden]
+        for width in widths or [hidden]:
+            check_count("hidden", width)
+        check_choice("activation", activation, ACTIVATIONS)
+        self.activation = activation
+        self.widths = (inputs, *map(int, widths), 1)  # type: ignore[arg-type]
+        self.shapes = [(entering + 1, units) for entering, units in pairwise(self.widths)]
+        self.offsets = [0]  # where each layer begins in θ, and where the last one ends
+        for entering, units in self.shapes:
+            self.offsets.append(self.offsets[-1] + entering * units)
+        self.size = self.offsets[-1]
+        if self.size > MAX_WEIGHTS:
+            raise ValueError(f"hidden={hidden!r} makes {self.size:,} weights; the limit is {MAX_WEIGHTS:,}.")
+
+    def matrices(self, theta: Values) -> list[Values]:
+        """Each Wₗ, as a view of θ."""
+        return [
+            theta[..., start:end].reshape(theta.shape[:-1] + shape)
+            for (start, end), shape in zip(pairwise(self.offsets), self.shapes, strict=True)
+        ]
+
+    def layers(self, theta: Values) -> Layers:
+        """Each layer's (weights[in, out], biases[out]), as views of θ."""
+        return [(W[..., :-1, :], W[..., -1, :]) for W in self.matrices(theta)]
+
+    @staticmethod
+    def flatten(layers: Layers) -> Values:
+        """The θ of one network's layers."""
+        return np.concatenate([part.ravel() for layer in layers for part in layer])
+
+    def start(self, rng: np.random.Generator, method: str = "nguyen-widrow") -> Values:
+        """Random first weights.
+
+        "glorot" and "he" keep the variance of the signals steady from layer to layer, for tanh and for
+        ReLU. "nguyen-widrow" spreads the steep parts of each layer's units over inputs in [−1, 1].
+        """
+        check_choice("start", method, STARTS)
+        theta = np.zeros(self.size)
+        layers = self.layers(theta)
+        for weights, _ in layers:
+            entering, units = weights.shape
+            variance = 2 / entering if method == "he" else 2 / (entering + units)
+            weights[:] = rng.uniform(-1, 1, weights.shape) * np.sqrt(3 * variance)
+        if method == "nguyen-widrow":
+            for weights, biases in layers[:-1]:
+                entering, units = weights.shape
+                # A logistic unit is a tanh unit stretched to twice the width.
+                length = 0.7 * units ** (1 / entering) * (2 if self.activation == "logistic" else 1)
+                weights *= length / np.linalg.norm(weights, axis=0)
+                biases[:] = rng.uniform(-length, length, units)
+        return theta
+
+    def output(self, theta: Values, X: Values) -> Values:
+        """ŷ, once. A loop should keep a `Pass` instead."""
+        return Pass(self, theta, X).forward()
+
+
+class Pass:
+    """A network at work on some rows: its own copy of θ, and every array that (1) to (3) fill.
+
+    θ is (..., P) and X is (..., rows, inputs); their leading axes broadcast, and θ sets the number type.
+    A training loop changes `theta` in place and allocates nothing. Derivatives are those at the latest
+    `forward`. What `forward`, `backward` and `gradient` return is overwritten by their next call.
+    """
+
+    def __init__(self, network: Network, theta: Values, X: Values) -> None:
+        self.network = network
+        self.activation = ACTIVATIONS[network.activation]
+        batch, rows = np.broadcast_shapes(theta.shape[:-1], X.shape[:-2]), X.shape[-2]
+        self.theta = np.empty((*batch, network.size), theta.dtype)
+        self.theta[...] = theta
+        self.weights = network.matrices(self.theta)
+
+        def per_row(units: int, leading: tuple[int, ...] = batch) -> Values:
+            return np.empty((*leading, units, rows), theta.dtype)
+
+        inputs, *hidden, _ = network.widths
+        self.signals = [per_row(inputs + 1, X.shape[:-2])] + [per_row(units + 1) for units in hidden]
+        for A in self.signals:
+            A[..., -1, :] = 1
+        self.hidden = [A[..., :-1, :] for A in self.signals[1:]]
+        self.slopes = [per_row(units) for units in hidden]
+        self.deltas = [per_row(units) for units in (*hidden, 1)]
+        self._output = per_row(1)
+        self._product = np.empty_like(self.theta)
+        self._product_layers = network.matrices(self._product)
+        self.load(X)
+
+    def load(self, X: Values) -> None:
+        """Put other rows, of the same shape, in place of the present ones."""
+        self.signals[0][..., :-1, :] = _transposed(X)
+
+    def forward(self, theta: Values | None = None) -> Values:
+        """ŷ, of shape (..., rows), at new weights if they are given."""
+        if theta is not None:
+            self.theta[...] = theta
+        W, A = self.weights, self.signals
+        for layer, Z in enumerate(self.hidden):
+            np.matmul(_transposed(W[layer]), A[layer], out=Z)  # (1)
+            self.activation.apply(Z)
+        return np.matmul(_transposed(W[-1]), A[-1], out=self._output)[..., 0, :]
+
+    def backward(self, v: Values) -> Values:
+        """Jᵀv, of shape (..., P), without forming J."""
+        self._propagate(v)
+        for A, delta, product in zip(self.signals, self.deltas, self._product_layers, strict=True):
+            np.matmul(A, _transposed(delta), out=product)  # (3)
+        return self._product
+
+    def gradient(self, y: Values, c: Values | float) -> Values:
+        """∇E, by a pass forward and a pass back. Leaves ŷ − y in `errors`."""
+        self.errors = self.forward() - y
+        return self.backward(c * self.errors)
+
+    def jacobian(self) -> Values:
+        """J, of shape (..., rows, P). Its transpose is the contiguous one."""
+        self._propagate(1.0)
+        batch, rows = self.theta.shape[:-1], self._output.shape[-1]
+        Jt = np.empty((*batch, self.network.size, rows), self.theta.dtype)
+        for layer, (start, end) in enumerate(pairwise(self.network.offsets)):
+            block = Jt[..., start:end, :].reshape(*batch, *self.network.shapes[layer], rows)
+            A, delta = self.signals[layer], self.deltas[layer]
+            np.multiply(A[..., :, None, :], delta[..., None, :, :], out=block)  # (4)
+        return _transposed(Jt)
+
+    def gram(self) -> Values:
+        """J Jᵀ, of shape (..., rows, rows), without forming J."""
+        self._propagate(1.0)
+        gram = _transposed(self.signals[-1]) @ self.signals[-1]  # the output's Δ is all ones
+        for A, delta in zip(self.signals[:-1], self.deltas[:-1], strict=True):
+            term = _transposed(delta) @ delta
+            term *= _transposed(A) @ A  # (5)
+            gram += term
+        return gram
+
+    def hessian_product(self, u: Values, c: Values | float) -> Values:
+        """H u, of shape (..., P), where the latest `gradient` was taken, and with the same c."""
+        W, A, S, delta = self.weights, self.signals, self.slopes, self.deltas
+        U = self.network.matrices(u)
+        dZ, dA = [_transposed(U[0]) @ A[0]], {}
+        for layer in range(1, len(W)):  # (6)
+            dA[layer] = S[layer - 1] * dZ[-1]
+            dZ.append(_transposed(U[layer]) @ A[layer] + _transposed(W[layer][..., :-1, :]) @ dA[layer])
+
+        product = np.empty_like(self.theta)
+        Hu = self.network.matrices(product)
+        d_delta = (c * dZ[-1][..., 0, :])[..., None, :]
+        for layer in range(len(W) - 1, 0, -1):
+            np.matmul(A[layer], _transposed(d_delta), out=Hu[layer])  # (8)
+            Hu[layer][..., :-1, :] += dA[layer] @ _transposed(delta[layer])
+            d_delta = S[layer - 1] * (_back(W[layer], d_delta) + _back(U[layer], delta[layer]))  # (7)
+            if self.activation.bend:
+                d_delta += delta[layer - 1] * self.activation.bend(self.hidden[layer - 1]) * dZ[layer - 1]
+        np.matmul(A[0], _transposed(d_delta), out=Hu[0])  # (8), with dA₀ = 0
+        return product
+
+    def _propagate(self, v: Values | float) -> None:
+        """Fill every Sₗ and Δₗ."""
+        W, S, delta = self.weights, self.slopes, self.deltas
+        delta[-1][..., 0, :] = v
+        for layer in range(len(W) - 1, 0, -1):
+            self.activation.slope(self.hidden[layer - 1], S[layer - 1])
+            _back(W[layer], delta[layer], out=delta[layer - 1])  # (2)
+            delta[layer - 1] *= S[layer - 1]
+
+
+def _transposed(matrices: Values) -> Values:
+    return matrices.swapaxes(-1, -2)
+
+
+def _back(W: Values, delta: Values, out: Values | None = None) -> Values:
+    """W̄ Δ. For a single unit it is a column times a row, which matmul is slow at."""
+    product = np.multiply if W.shape[-1] == 1 else np.matmul
+    return product(W[..., :-1, :], delta, out=out)
