@@ -58,7 +58,7 @@ def r2(test: ArrayLike, predicted: ArrayLike) -> float:
 def correlation(test: ArrayLike, predicted: ArrayLike) -> float:
     """Pearson's R."""
     t, p = map(_centred, paired(test, predicted))
-    return float(np.clip(_quotient(t @ p, math.sqrt(t @ t) * math.sqrt(p @ p)), -1, 1))
+    return float(np.clip(_quotient(float(t @ p), math.sqrt(t @ t) * math.sqrt(p @ p)), -1, 1))
 
 
 def squared_correlation(test: ArrayLike, predicted: ArrayLike) -> float:
