@@ -5,20 +5,19 @@ Symbols
     θ     theta           the weights (see network.py, which also derives Jᵀv, the backward pass)
     n, b                  the number of training rows, and of rows in a batch
     E                     their mean squared error, on the scaled target
-    λ     weight_decay    the precision of a Gaussian prior on each weight
-    θ₀    anchor          the prior's centre: 0 in a fit, and the weights already learned in fine-tuning
+    w                     θ − θ₀, where θ₀ is 0 in a fit, and the weights already learned in fine-tuning
+    λ     weight_decay    the strength of the prior belief that w is small
 
-If the noise has variance σ², the most probable weights are those that minimise
+Give each weight the prior density (1 + w²)^(−λ/2). Near 0 it is the Gaussian of ordinary weight decay,
+but its tails allow the few large weights that a sharp feature needs. If the noise has variance σ², the
+most probable weights minimise
 
-    F(θ) = E + (λσ²/n) |θ − θ₀|²,    E = (1/n) Σᵢ (ŷᵢ − yᵢ)²                                  (1)
+    F(θ) = E + (λσ²/n) Σⱼ log(1 + wⱼ²),    E = (1/n) Σᵢ (ŷᵢ − yᵢ)²                            (1)
 
 The present E stands in for the unknown σ². So one λ smooths a small, noisy table a lot, and a large
-or exact one hardly at all. At the start E is mostly misfit, not noise, and would crush the weights
-before they had learned anything, so λ rises from 0 over the first quarter of the epochs.
+or exact one hardly at all. A batch of b rows estimates E, and the gradient of F:
 
-A batch of b rows estimates E, and the gradient of F:
-
-    g = Jᵀv + (2λE/n) (θ − θ₀),    v = (2/b) (ŷ − y)                                          (2)
+    g = Jᵀv + (2λE/n) w / (1 + w²),    v = (2/b) (ŷ − y)                                      (2)
 
 An epoch deals the rows into batches and takes one step for each, by a rule of optimizers.py. Frozen
 layers come first in θ, so freezing them is leaving the head of θ out of the step.
@@ -126,10 +125,12 @@ class Descent:
         best, best_epoch, reason = theta, 0, "epochs"
 
         for epoch in range(self.epochs):
-            loss, decay = 0.0, self.weight_decay * min(1.0, 4 * epoch / self.epochs)
+            loss = 0.0
             for X_batch, y_batch in self._batches(X, y, rng):
                 batch_loss, g = error.value_and_gradient(X_batch, y_batch)
-                g += 2 * decay * batch_loss / len(y) * (theta - self.anchor)  # (2)
+                if self.weight_decay:
+                    w = theta - self.anchor
+                    g += 2 * self.weight_decay * batch_loss / len(y) * w / (1 + w * w)  # (2)
                 rule.step(theta[free], g[free], epoch)
                 loss += batch_loss * len(y_batch) / len(y)
             refuse_divergence(loss, first, blame)
@@ -171,9 +172,6 @@ class GradientTrainedNet(NetworkRegressor):
     def _scalers(self, rows: Array, target: Array) -> tuple[Scaler, Scaler]:
         return Scaler.to_range(rows), Scaler.standard(target)
 
-    def _start(self, network: Network, rng: np.random.Generator) -> Array:
-        return network.start(rng, "glorot" if network.activation == "relu" else "nguyen-widrow")
-
     def _adapted(self, X: ArrayLike, y: ArrayLike, descent: Descent) -> Self:
         """A copy that has descended on new rows. It keeps the scalers, on which the weights depend."""
         checked = self._checked_rows(X)
@@ -193,6 +191,7 @@ class BackpropNet(GradientTrainedNet):
 
     hidden               units in the hidden layer, or a tuple with the units of each
     activation           "tanh", "logistic" or "relu"
+    start                the first weights: "nguyen-widrow", "glorot" or "he"
     epochs               passes over the training rows, at most
     optimizer            "adam", "momentum" or "gd" (plain gradient descent)
     learning_rate        η; `schedule` lets it fall to 0 ("cosine") or keeps it ("constant")
@@ -210,12 +209,13 @@ class BackpropNet(GradientTrainedNet):
         hidden: int | tuple[int, ...] = 16,
         *,
         activation: str = "tanh",
-        epochs: int = 2000,
+        start: str = "nguyen-widrow",
+        epochs: int = 1000,
         optimizer: str = "adam",
         learning_rate: float = 0.02,
         schedule: str = "cosine",
         batch_size: int | None = None,
-        weight_decay: float = 5.0,
+        weight_decay: float = 6.0,
         validation_fraction: float = 0.0,
         patience: int = 50,
         callback: Callback | None = None,
@@ -223,6 +223,7 @@ class BackpropNet(GradientTrainedNet):
     ) -> None:
         self.hidden = hidden
         self.activation = activation
+        self.start = start
         self.epochs = epochs
         self.optimizer = optimizer
         self.learning_rate = learning_rate
@@ -238,7 +239,7 @@ class BackpropNet(GradientTrainedNet):
         rows, target = self._begin_scaled_fit(X, y)
         network = Network(rows.shape[1], self.hidden, self.activation)
         rng = np.random.default_rng(self.random_state)
-        start = self._start(network, rng)
+        start = network.start(rng, self.start)
         theta, self.history_, self.stop_reason_ = self._descent().run(network, start, rows, target, rng)
         self._keep(network, theta)
         return self

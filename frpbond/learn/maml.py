@@ -96,7 +96,7 @@ class MAML(GradientTrainedNet):
         hidden: int | tuple[int, ...] = (40, 40),
         *,
         activation: str = "tanh",
-        epochs: int = 1000,
+        epochs: int = 500,
         tasks: int = 10,
         task_size: int = 10,
         support_fraction: float = 0.8,
@@ -134,7 +134,8 @@ class MAML(GradientTrainedNet):
         network = Network(rows.shape[1], self.hidden, self.activation)
         rule = Optimizer(self.optimizer, self.learning_rate, self.schedule, self.epochs, network.size)
         rng = np.random.default_rng(self.random_state)
-        theta = self._start(network, rng)
+        # ReLU is unbounded: from Nguyen and Widrow's large weights, the steps (1) would diverge.
+        theta = network.start(rng, "glorot" if self.activation == "relu" else "nguyen-widrow")
         batches = draw_tasks(rows, target, groups, self.tasks, self.task_size, self.support_fraction, rng)
         meta_loss = MetaLoss(
             network,
