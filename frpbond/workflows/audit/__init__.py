@@ -1,0 +1,19 @@
+"""Checks of the installed copy against independent references. `frpbond audit` and the tests both run them."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from frpbond.workflows.audit.check import Check
+
+# Each topic is a module here, with a function `checks`.
+TOPICS = {
+    "derivatives": "Derivatives against numerical differentiation",
+    "steps": "Levenberg-Marquardt steps against direct algebra",
+    "searches": "Fast knot and split searches against brute force",
+    "equations": "Equations against their check values",
+    "models": "Shipped models against their checksums",
+}
+
+
+def run_topic(topic: str) -> Iterator[Check]:
+    return import_module(f"frpbond.workflows.audit.{topic}").checks()

@@ -1,0 +1,40 @@
+"""What a model says about itself: where its tests came from, how it was fitted, and how well it did."""
+
+from dataclasses import dataclass, field
+
+from frpbond import __version__
+
+
+@dataclass(frozen=True)
+class Score:
+    """One predictor's errors on held-out tests. None marks a figure that those tests cannot give."""
+
+    name: str
+    tests: int
+    mape: float | None  # %
+    rmse: float
+    r2: float | None
+    bias: float | None  # the geometric mean of test over predicted
+
+
+@dataclass(frozen=True)
+class Card:
+    recipe: str
+    data: str = ""
+    data_checksum: str = ""  # SHA-256 of the numbers fitted
+    credit: str = ""
+    rows: int = 0
+    series: int = 0
+    seed: int = 0
+    protocol: str = ""  # how tests were held out for `accuracy` and the interval
+    accuracy: tuple[Score, ...] = ()  # the model's own first, then its published reference
+    notes: tuple[str, ...] = ()
+    version: str = field(default=__version__)
+
+    def summary(self) -> str:
+        """The measured accuracy, in a sentence."""
+        if not self.accuracy:
+            return "Its accuracy has not been measured."
+        own = self.accuracy[0]
+        error = f"RMSE {own.rmse:.3g}" if own.mape is None else f"MAPE {own.mape:.1f}%"
+        return f"{error} on {own.tests:,} tests ({self.protocol})."

@@ -1,0 +1,166 @@
+"""Where a model has tests behind it.
+
+Most points that lie inside every input's range are far from any test: thick FRP with the modulus of a thin sheet,
+say. So the tests are also summarised jointly, as a few clusters with a mean and a covariance each, in standardised
+logarithms of the inputs. A specimen's *remoteness* is its Mahalanobis distance from the nearest cluster, over the
+distance within which 99% of the tests lie. It is in domain if every input is in range and its remoteness is at most 1.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
+from frpbond.learn.scaling import Scaler
+
+MOST_CLUSTERS = 16
+DESIGNS_PER_CLUSTER = 12
+LEAST_CLUSTER = 3  # designs; a smaller cluster's mean would give a test away
+MOST_DESIGNS = 20_000  # more are thinned: they would not move the clusters
+BLUR = 0.15  # added to each cluster's deviation, in deviations of the whole table
+SHARE_INSIDE = 0.99
+ROUNDING = 1e-9  # a converted unit may miss the end of a range by this share
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """The joint spread of the tests. Row `i` of cluster `k` measures `whitening[k, i] @ (z - centres[k])`."""
+
+    offsets: dict[str, float | None]  # an input enters as ln(x + offset), or as it is where that is None
+    scaler: Scaler
+    centres: Array
+    whitening: Array  # scaled so that the domain's edge is at distance 1
+
+    @classmethod
+    def fit(cls, columns: Columns) -> Self:
+        offsets = {name: _log_offset(values) for name, values in columns.items()}
+        thinned = take(columns, slice(None, None, 1 + row_count(columns) // MOST_DESIGNS))
+        designs = np.unique(_logarithms(offsets, thinned), axis=0)
+        scaler = Scaler.standard(designs)
+        points = scaler.apply(designs)
+        labels = _cluster(points)
+        members = [points[labels == label] for label in np.unique(labels)]
+        centres = np.array([member.mean(axis=0) for member in members])
+        whitening = np.array([_whitening(member) for member in members])
+        distances = cls(offsets, scaler, centres, whitening).remoteness(thinned)
+        # The margin keeps the edge off the test that sets it; a lone design still gets a small neighbourhood.
+        edge = max(1.0, 1.01 * np.quantile(distances, SHARE_INSIDE, method="higher"))
+        return cls(offsets, scaler, centres, whitening / edge)
+
+    def standardise(self, columns: Columns) -> Array:
+        """Rows by inputs, in the space where distances are measured."""
+        return self.scaler.apply(_logarithms(self.offsets, columns))
+
+    def remoteness(self, columns: Columns) -> Array:
+        return np.sqrt(np.min(self._squared_distances(columns), axis=0))
+
+    def least_typical(self, specimen: Columns) -> list[str]:
+        """The inputs whose change alone would bring one specimen much nearer to its nearest cluster."""
+        nearest = np.argmin(self._squared_distances(specimen))
+        precision = self.whitening[nearest].T @ self.whitening[nearest]
+        pull = precision @ (self.standardise(specimen)[0] - self.centres[nearest])
+        gain = pull**2 / np.diag(precision)  # the fall in squared distance if that input took its best value
+        return [name for name, value in zip(self.offsets, gain, strict=True) if value >= gain.max() / 2]
+
+    def _squared_distances(self, columns: Columns) -> Array:
+        """Clusters by rows."""
+        count, inputs = self.centres.shape
+        whitened = self.whitening.reshape(-1, inputs) @ self.standardise(columns).T
+        whitened -= (self.whitening @ self.centres[:, :, None]).reshape(-1, 1)
+        whitened *= whitened
+        return np.sum(whitened.reshape(count, inputs, -1), axis=1)
+
+    def to_state(self) -> dict[str, Any]:
+        return {
+            "offsets": list(self.offsets.items()),
+            "scaler": self.scaler.to_state(),
+            "centres": self.centres.tolist(),
+            "whitening": self.whitening.tolist(),
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        centres, whitening = (np.array(state[key], dtype=float) for key in ("centres", "whitening"))
+        return cls(dict(state["offsets"]), Scaler.from_state(state["scaler"]), centres, whitening)
+
+
+@dataclass(frozen=True)
+class Domain:
+    """Each input's tested range and, where the tests themselves were at hand, their joint spread."""
+
+    ranges: dict[str, tuple[float, float]]
+    clusters: Clusters | None = None
+
+    @classmethod
+    def fit(cls, columns: Columns, jointly: list[str]) -> Self:
+        """`jointly` names the columns that every specimen has."""
+        ranges = {name: (float(np.nanmin(values)), float(np.nanmax(values))) for name, values in columns.items()}
+        return cls(ranges, Clusters.fit({name: columns[name] for name in jointly}))
+
+    def remoteness(self, columns: Columns) -> Array | float:
+        return self.clusters.remoteness(columns) if self.clusters else 0.0
+
+    def contains(self, columns: Columns, remoteness: Array | float) -> Mask:
+        outside: Any = remoteness > 1
+        for name in self.ranges:
+            outside = outside | self._out_of_range(name, columns[name])
+        return ~outside
+
+    def unusual(self, specimen: Columns) -> list[str]:
+        """The inputs that put one specimen outside the domain."""
+        if names := [name for name in self.ranges if self._out_of_range(name, specimen[name])[0]]:
+            return names
+        if self.clusters and self.clusters.remoteness(specimen)[0] > 1:
+            return self.clusters.least_typical(specimen)
+        return []
+
+    def _out_of_range(self, name: str, values: Array) -> Mask:
+        """False for an absent value."""
+        low, high = self.ranges[name]
+        return (values < low - ROUNDING * abs(low)) | (values > high + ROUNDING * abs(high))
+
+
+def _log_offset(values: Array) -> float | None:
+    """0 for sizes. An input that is sometimes 0 is shifted by half its least positive value."""
+    if values.min() > 0:
+        return 0.0
+    return float(values[values > 0].min() / 2) if values.min() == 0 < values.max() else None
+
+
+def _logarithms(offsets: dict[str, float | None], columns: Columns) -> Array:
+    tiny = 1e-30  # a value below the reach of the logarithm is simply very remote
+    return np.stack(
+        [
+            columns[name] if offset is None else np.log(np.maximum(columns[name] + offset, tiny))
+            for name, offset in offsets.items()
+        ]
+    ).T
+
+
+def _whitening(points: Array) -> Array:
+    """W with WᵀW the inverse of the points' blurred covariance."""
+    centred = points - points.mean(axis=0)
+    covariance = centred.T @ centred / len(points) + BLUR**2 * np.eye(points.shape[1])
+    return np.tril(np.linalg.inv(np.linalg.cholesky(covariance)))
+
+
+def _cluster(points: Array) -> Indices:
+    """k-means with no random start: halve the widest cluster along its main axis, then settle by Lloyd's steps."""
+    labels = np.zeros(len(points), dtype=np.intp)
+    for new_label in range(1, min(MOST_CLUSTERS, len(points) // DESIGNS_PER_CLUSTER)):
+        centred = points - _centres(points, labels)[labels]
+        widest = labels == np.argmax(np.bincount(labels, np.sum(centred**2, axis=1)))
+        main_axis = np.linalg.eigh(centred[widest].T @ centred[widest])[1][:, -1]
+        labels[widest & (centred @ main_axis > 0)] = new_label
+    for _ in range(30):
+        centres = _centres(points, labels)[np.bincount(labels) >= min(LEAST_CLUSTER, len(points))]
+        previous, labels = labels, np.argmin(np.sum(centres**2, axis=1) - 2 * points @ centres.T, axis=1)
+        if np.array_equal(previous, labels):
+            break
+    return labels
+
+
+def _centres(points: Array, labels: Indices) -> Array:
+    sums = np.column_stack([np.bincount(labels, column) for column in points.T])
+    return sums / np.maximum(np.bincount(labels), 1)[:, None]

@@ -1,0 +1,78 @@
+"""What a model says about some specimens."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from frpbond.arrays import Array, Columns, take
+
+if TYPE_CHECKING:
+    from frpbond.models.model import Model
+    from frpbond.problems.problem import Outcome
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction:
+    """Values are in the target's unit and in the shape of the inputs: scalars if every input was one."""
+
+    model: "Model"
+    columns: Columns  # the inputs, flat
+    results: dict[str, Any]  # what `Model.formula` gave, flat
+    shape: tuple[int, ...]
+
+    @property
+    def predicted(self) -> Any:
+        """The median."""
+        return self._shaped(self.results["predicted"])
+
+    @property
+    def lower(self) -> Any:
+        """The 5% fractile, or None where no tests support one."""
+        return self._shaped(self.results.get("lower"))
+
+    @property
+    def upper(self) -> Any:
+        """The 95% fractile, or None where no tests support one."""
+        return self._shaped(self.results.get("upper"))
+
+    @property
+    def in_domain(self) -> Any:
+        """Whether the model's tests include some like the specimen."""
+        return self._shaped(self.results["in_domain"])
+
+    @property
+    def equations(self) -> dict[str, Any]:
+        """Each published equation's value, NaN where it does not apply."""
+        return {name: self._shaped(outcome.value) for name, outcome in self.outcomes.items()}
+
+    @cached_property
+    def outcomes(self) -> "dict[str, Outcome]":
+        """Each equation's flat values, with its terms and its reasons for not applying."""
+        problem = self.model.problem
+        return {equation.name: problem.evaluate(equation, self.columns) for equation in problem.equations}
+
+    def unusual(self, row: int = 0) -> list[str]:
+        """The inputs that put one specimen outside the domain."""
+        return self.model.domain.unusual(take(self.columns, slice(row, row + 1)))
+
+    def domain_remark(self, row: int = 0) -> str:
+        """The domain check of one specimen, in words."""
+        names = self.unusual(row)
+        if not names:
+            return "tests lie near this specimen" if self.model.domain.clusters else "every input is in range"
+        beyond = []
+        for name in names:
+            (low, high), value = self.model.domain.ranges[name], self.columns[name][row]
+            if not low <= value <= high:
+                unit = self.model.problem.quantity(name).unit
+                beyond.append(f"{name} = {value:.4g} is outside the tested {low:.4g} to {high:.4g} {unit}".strip())
+        return "; ".join(beyond) or f"no test has such {' and '.join(names)} together with the other inputs"
+
+    def _shaped(self, flat: Array | None) -> Any:
+        if flat is None:
+            return None
+        return flat.reshape(self.shape) if self.shape else flat.item()
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{key}={self._shaped(values)!r}" for key, values in self.results.items())
+        return f"Prediction({shown})"

@@ -1,0 +1,55 @@
+"""Which tests must stay together when some are held out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from frpbond.arrays import Columns, Indices
+from frpbond.errors import InputError
+from frpbond.evaluate.splits import replicate_groups
+from frpbond.problems.problem import Problem
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A label for each test. Tests with one label are never split between training and scoring."""
+
+    labels: Indices
+    by_series: bool
+
+    @property
+    def count(self) -> int:
+        return len(np.unique(self.labels))
+
+    @property
+    def unit(self) -> str:
+        return "series" if self.by_series else "designs"
+
+    def describe(self) -> str:
+        if self.by_series:
+            return f"The {len(self.labels):,} tests are grouped by their `series` column, into {self.count} series."
+        return (
+            f"With no two series named, the {len(self.labels):,} tests are grouped by equal inputs into "
+            f"{self.count:,} designs, which keeps replicates together. Errors on another laboratory's tests will "
+            "be larger; a `series` column lets them be measured."
+        )
+
+
+def design_labels(problem: Problem, columns: Columns) -> Indices:
+    """A label shared by replicates."""
+    return replicate_groups({q.name: columns[q.name] for q in problem.inputs if not q.setting})
+
+
+def group_tests(problem: Problem, columns: Columns, series: Indices | None) -> Grouping:
+    """By series where there are several, else by design."""
+    if series is not None and np.ptp(series):
+        return Grouping(series, by_series=True)
+    return Grouping(design_labels(problem, columns), by_series=False)
+
+
+def require_two_groups(grouping: Grouping) -> None:
+    if grouping.count < 2:
+        raise InputError(
+            "every test has the same inputs, so nothing can be held out: add other designs, "
+            "or adapt a model to these with `frpbond calibrate`"
+        )

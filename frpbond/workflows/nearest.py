@@ -1,0 +1,50 @@
+"""Real tests from the literature databases that resemble a specimen, or repeat a user's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from frpbond.arrays import Columns, Mask, take
+from frpbond.errors import InputError
+from frpbond.models.catalogue import SHIPPED, find_model
+from frpbond.problems.problem import Problem
+from frpbond.tables.databases import literature
+
+
+@dataclass(frozen=True)
+class NearestTests:
+    """Nearest first."""
+
+    columns: Columns  # the inputs that set the distance, then the measured target
+    distance: np.ndarray  # in standard deviations of the database's logarithms
+    credit: str
+
+
+def nearest_tests(problem: Problem, columns: Columns, row: int = 0, count: int = 5) -> NearestTests:
+    """Raises InputError where the problem has no database, or it is absent."""
+    if problem.name not in SHIPPED:
+        raise InputError(f"there is no literature database for {problem.name}, so no nearest tests")
+    tests, model = literature(problem.name).columns, find_model(problem.name)
+    clusters = model.domain.clusters
+    assert clusters is not None
+    specimen = clusters.standardise(take(columns, slice(row, row + 1)))
+    distance = np.linalg.norm(clusters.standardise(tests) - specimen, axis=1)
+    nearest = np.argsort(distance, kind="stable")[:count]
+    shown = {name: tests[name][nearest] for name in [*clusters.offsets, problem.target.name]}
+    return NearestTests(shown, distance[nearest], model.card.credit)
+
+
+def in_literature(problem: Problem, columns: Columns) -> Mask:
+    """Which tests repeat a database row: the required inputs and the result all agree within 0.5%."""
+    names = [problem.target.name, *(q.name for q in problem.inputs if q.required)]
+    published, own = (
+        np.log(np.column_stack([tests[name] for name in names]))
+        for tests in (literature(problem.name).columns, columns)
+    )
+    repeats = np.zeros(len(own), dtype=bool)
+    by_result = np.argsort(own[:, 0])
+    starts, ends = np.searchsorted(own[by_result, 0], [published[:, 0] - 0.005, published[:, 0] + 0.005])
+    for test, start, end in zip(published, starts, ends, strict=True):
+        rows = by_result[start:end]
+        repeats[rows] |= np.all(np.abs(own[rows] - test) <= 0.005, axis=1)
+    return repeats

@@ -1,0 +1,180 @@
+"""From a model's name and settings to a predictor fitted to some tests."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from frpbond.arrays import Array, Columns, Indices, row_count, take
+from frpbond.errors import InputError
+from frpbond.evaluate.splits import Fold, series_folds
+from frpbond.learn.base import Regressor
+from frpbond.models.catalogue import RECOMMENDED, SHIPPED
+from frpbond.models.learned import ESTIMATORS, Feature, LearnedPredictor, estimator_class
+from frpbond.models.predictor import Predictor
+from frpbond.models.published import EquationPredictor
+from frpbond.problems.problem import Problem
+from frpbond.problems.quantity import Quantity
+
+Progress = Callable[[int, int], None]  # called with (done, total)
+
+MOST_WEIGHTS = 100_000
+INNER_FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A model name, as in `frpbond train --model`, with settings for its estimator.
+
+    Besides the estimator's own settings there is `log`: whether it learns in logarithms. That is the default for
+    every problem but `custom`.
+    """
+
+    name: str = RECOMMENDED
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    seed: int = 0
+
+    def __str__(self) -> str:
+        settings = ", ".join(f"{name}={value}" for name, value in self.settings.items())
+        return f"{self.name} ({settings})" if settings else self.name
+
+    def fit(self, problem: Problem, columns: Columns, series: Indices) -> Predictor:
+        """`columns` hold the target too. Rows of one series share a label."""
+        if self.name in ESTIMATORS:
+            return self._fit_estimator(problem, columns, series)
+        if self.name != RECOMMENDED and self.name not in [equation.name for equation in problem.equations]:
+            names = [RECOMMENDED, *ESTIMATORS, *(equation.name for equation in problem.equations)]
+            raise InputError(f"there is no model {self.name!r} for {problem.name}; choose from {', '.join(names)}")
+        if self.settings:
+            raise InputError(f"{self.name} has no settings; {', '.join(ESTIMATORS)} have")
+        if self.name != RECOMMENDED:
+            return _rescale_equation(problem, self.name, columns)
+        if problem.name in SHIPPED:
+            from frpbond.models.mechanics import fit_mechanics
+
+            return fit_mechanics(problem, columns, series)
+        return self._best_estimator(problem, columns, series).fit(problem, columns, series)
+
+    def least_rows(self, problem: Problem, columns: Columns) -> int:
+        """Priors or a published form carry a fit on a few tests. An estimator needs two for each linear constant."""
+        if self.name in ESTIMATORS or (self.name == RECOMMENDED and problem.name not in SHIPPED):
+            varying = [q for q in usable_inputs(problem, columns) if np.nanstd(columns[q.name]) > 0]
+            return max(10, 2 * (len(varying) + 1))
+        return 3
+
+    def _fit_estimator(self, problem: Problem, columns: Columns, series: Indices) -> LearnedPredictor:
+        settings = dict(self.settings)
+        log = settings.pop("log", problem.name != "custom")
+        measured = columns[problem.target.name]
+        if not isinstance(log, bool):
+            raise InputError(f"log must be true or false, not {log!r}")
+        if log and measured.min() <= 0:
+            raise InputError(f"log=true needs a positive {problem.target.name}, but one is {measured.min():g}")
+        features = tuple(_feature(q, columns[q.name], log) for q in usable_inputs(problem, columns))
+        try:
+            predictor = LearnedPredictor(self.name, self._estimator(settings, len(features)), features, log)
+            tasks = {"groups": series} if self.name == "maml" and _can_be_tasks(series) else {}
+            predictor.estimator.fit(predictor.rows(columns), predictor.targets(measured), **tasks)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"{self}: {error}") from error
+        return _with_absence_variances(predictor, columns)
+
+    def _estimator(self, settings: dict[str, Any], inputs: int) -> Regressor:
+        estimator = estimator_class(self.name)()
+        seeded = {"random_state": self.seed} if "random_state" in estimator.get_params() else {}
+        estimator.set_params(**seeded | settings)
+        widths = [inputs, *np.ravel(settings.get("hidden", [])).tolist(), 1]
+        if all(isinstance(width, int) for width in widths):
+            weights = sum((fan_in + 1) * fan_out for fan_in, fan_out in pairwise(widths))
+            if weights > MOST_WEIGHTS:
+                raise ValueError(f"{weights:,} weights exceed the limit of {MOST_WEIGHTS:,}; use fewer units")
+        return estimator
+
+    def _best_estimator(self, problem: Problem, columns: Columns, series: Indices) -> "Recipe":
+        """The candidate with the least squared error, on the scale that it learns, in inner folds."""
+        folds = series_folds(series if np.ptp(series) else np.arange(len(series)), INNER_FOLDS)
+        measured = columns[problem.target.name]
+
+        def inner_error(candidate: Recipe) -> float:
+            with np.errstate(all="ignore"):
+                errors = prediction_errors(problem, measured, held_out(candidate, problem, columns, series, folds))
+                return float(np.nan_to_num(np.mean(errors**2), nan=np.inf))
+
+        return min((replace(candidate, seed=self.seed) for candidate in CANDIDATES), key=inner_error)
+
+
+# What `recommended` chooses from where a problem has no mechanics-shaped form. Each guards itself against overfitting.
+CANDIDATES = (
+    Recipe("bayes", {"hidden": 2}),
+    Recipe("bayes", {"hidden": 8}),
+    Recipe("elm", {"ridge": 0.1}),
+    Recipe("mars", {"max_degree": 1}),
+    Recipe("mars", {"max_degree": 2}),
+    Recipe("m5"),
+)
+
+
+def held_out(
+    recipe: Recipe,
+    problem: Problem,
+    columns: Columns,
+    series: Indices,
+    folds: Sequence[Fold],
+    progress: Progress | None = None,
+) -> Array:
+    """Each test's prediction by the fit that did not see it."""
+    predicted = np.full(row_count(columns), np.nan)
+    for done, (training, test) in enumerate(folds, 1):
+        predictor = recipe.fit(problem, take(columns, training), series[training])
+        with np.errstate(over="ignore"):
+            predicted[test] = predictor.median(take(columns, test))
+        if progress:
+            progress(done, len(folds))
+    return predicted
+
+
+def prediction_errors(problem: Problem, measured: Array, predicted: Array) -> Array:
+    """ln(test / predicted) for strengths, and test - predicted for a custom table."""
+    return measured - predicted if problem.name == "custom" else np.log(measured / predicted)
+
+
+def usable_inputs(problem: Problem, columns: Columns) -> list[Quantity]:
+    """The inputs that describe a specimen, and that at least one of these tests has."""
+    return [q for q in problem.inputs if not q.setting and not np.isnan(columns[q.name]).all()]
+
+
+def _feature(quantity: Quantity, values: Array, log: bool) -> Feature:
+    may_be_absent = not quantity.required and quantity.default is None
+    typical = float(np.nanquantile(values, 0.5, method="lower")) if may_be_absent else None
+    return Feature(quantity.name, log and quantity.plausible[0] > 0 and not quantity.choices, typical)
+
+
+def _with_absence_variances(predictor: LearnedPredictor, columns: Columns) -> LearnedPredictor:
+    """Measure how far each optional input moves the predictions of the tests that have it."""
+    features = []
+    for feature in predictor.features:
+        if feature.typical is not None:
+            known = take(columns, ~np.isnan(columns[feature.name]))
+            blanked = known | {feature.name: np.full(row_count(known), np.nan)}
+            shift = np.log(np.abs(predictor.median(blanked) / predictor.median(known)))
+            feature = replace(feature, absence_variance=float(np.mean(shift**2)))
+        features.append(feature)
+    return replace(predictor, features=tuple(features))
+
+
+def _can_be_tasks(series: Indices) -> bool:
+    """Whether MAML can take the series as tasks: several of them, most with enough rows to split."""
+    sizes = np.unique(series, return_counts=True)[1]
+    return len(sizes) >= 3 and sizes[sizes >= 5].sum() >= len(series) / 2
+
+
+def _rescale_equation(problem: Problem, name: str, columns: Columns) -> EquationPredictor:
+    equation = problem.equation(name)
+    outcome = problem.evaluate(equation, columns)
+    if (left_out := np.isnan(outcome.value)).any():
+        reason = outcome.reason(int(np.argmax(left_out)))
+        raise InputError(f"{name} does not apply to all of these tests ({reason}): choose another model")
+    scale = np.exp(np.mean(np.log(columns[problem.target.name] / outcome.value)))
+    return EquationPredictor(problem, equation, float(scale))

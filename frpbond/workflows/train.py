@@ -1,0 +1,140 @@
+"""Fit a model to tests, with its error, interval and domain measured on the way."""
+
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from frpbond.arrays import Array, Columns, Indices, row_count
+from frpbond.errors import InputError
+from frpbond.evaluate import metrics
+from frpbond.evaluate.splits import series_folds
+from frpbond.models.card import Card, Score
+from frpbond.models.catalogue import RECOMMENDED, REFERENCE_EQUATION
+from frpbond.models.domain import Domain
+from frpbond.models.interval import LEAST_ERRORS, Interval
+from frpbond.models.learned import LearnedPredictor
+from frpbond.models.model import Model
+from frpbond.models.predictor import Predictor
+from frpbond.models.published import EquationPredictor
+from frpbond.problems.problem import Problem
+from frpbond.workflows.holdout import design_labels, group_tests, require_two_groups
+from frpbond.workflows.recipes import Progress, Recipe, held_out, prediction_errors, usable_inputs
+
+FOLDS = 10
+LEAST_DESIGNS = 10  # for an interval: replicates of a few designs say little about the next design
+
+
+def train(
+    problem: Problem,
+    columns: Columns,
+    series: Indices | None = None,
+    recipe: Recipe = Recipe(),  # noqa: B008 (frozen)
+    *,
+    folds: int = FOLDS,
+    data: str = "",
+    credit: str = "",
+    notes: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Model:
+    """`columns` hold the inputs and the target. `data`, `credit` and `notes` go on the model's card."""
+    if (rows := row_count(columns)) < (needed := recipe.least_rows(problem, columns)):
+        raise InputError(
+            f"{rows} tests are too few to train {recipe.name}, which needs {needed} here: add tests, "
+            "or adapt an existing model with `frpbond calibrate`"
+        )
+    grouping = group_tests(problem, columns, series)
+    require_two_groups(grouping)
+    splits = series_folds(grouping.labels, folds)
+    measured = columns[problem.target.name]
+
+    predictor = recipe.fit(problem, columns, grouping.labels)
+    unseen = held_out(recipe, problem, columns, grouping.labels, splits, progress)
+    interval = _interval(problem, columns, predictor, unseen, recipe)
+
+    remarks = [*notes] if grouping.by_series else [*notes, grouping.describe()]
+    if interval is None:
+        remarks.append(f"Fractiles need at least {LEAST_ERRORS} tests of {LEAST_DESIGNS} designs, so there are none.")
+    card = Card(
+        recipe=_describe(recipe, predictor),
+        data=data,
+        data_checksum=data_checksum(columns),
+        credit=credit,
+        rows=rows,
+        series=grouping.count if grouping.by_series else 1,
+        seed=recipe.seed,
+        protocol=f"unseen {grouping.unit}, {len(splits)}-fold",
+        accuracy=_accuracy(problem, recipe.name, columns, unseen),
+        notes=tuple(remarks),
+    )
+    return Model(problem, recipe.name, predictor, interval, _domain(problem, columns, predictor), card)
+
+
+def score(name: str, measured: Array, predicted: Array) -> Score:
+    """Ratios are left out where a test or a prediction is not positive."""
+
+    def finite(value: float) -> float | None:
+        return value if np.isfinite(value) else None
+
+    positive = measured.min() > 0
+    return Score(
+        name,
+        len(measured),
+        metrics.mape(measured, predicted) if positive else None,
+        metrics.rmse(measured, predicted),
+        finite(metrics.r2(measured, predicted)),
+        finite(metrics.geometric_mean_test_over_predicted(measured, predicted)) if positive else None,
+    )
+
+
+def data_checksum(columns: Columns) -> str:
+    """SHA-256 of the numbers, so that one table has one checksum in any file format."""
+    digest = hashlib.sha256()
+    for name in sorted(columns):
+        if not np.isnan(columns[name]).all():
+            digest.update(name.encode() + np.nan_to_num(columns[name], nan=-1.0).astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
+def _interval(
+    problem: Problem, columns: Columns, predictor: Predictor, unseen: Array, recipe: Recipe
+) -> Interval | None:
+    with np.errstate(all="ignore"):
+        errors = prediction_errors(problem, columns[problem.target.name], unseen)
+        sound = np.isfinite(errors) & np.isfinite(unseen**2)
+    if not sound.all():
+        raise InputError(
+            f"{recipe} gives no usable {problem.target.name} for {np.sum(~sound)} held-out tests, so it cannot be "
+            "trusted on new ones: choose another model or other settings"
+        )
+    if design_labels(problem, columns).max() + 1 < LEAST_DESIGNS:
+        return None
+    return Interval.from_errors(errors, predictor.absence_variance(columns), relative=problem.name != "custom")
+
+
+def _accuracy(problem: Problem, name: str, columns: Columns, unseen: Array) -> tuple[Score, ...]:
+    """The model's score, then that of the problem's reference equation on the tests to which it applies."""
+    measured = columns[problem.target.name]
+    scores = [score(name, measured, unseen)]
+    if reference := REFERENCE_EQUATION.get(problem.name):
+        published = problem.evaluate(problem.equation(reference), columns).value
+        if (applies := ~np.isnan(published)).any():
+            scores.append(score(f"{reference}, as published", measured[applies], published[applies]))
+    return tuple(scores)
+
+
+def _domain(problem: Problem, columns: Columns, predictor: Predictor) -> Domain:
+    """Every input that a specimen must have counts, used or not. An optional one counts if the predictor reads it."""
+    inputs = usable_inputs(problem, columns)
+    always = [q.name for q in inputs if (q.required or q.default is not None) and not q.choices]
+    names = [q.name for q in inputs if q.name in always or q.name in predictor.inputs]
+    return Domain.fit({name: columns[name] for name in names}, jointly=always)
+
+
+def _describe(recipe: Recipe, predictor: Predictor) -> str:
+    if isinstance(predictor, LearnedPredictor):
+        chosen = ", chosen in inner folds" if recipe.name == RECOMMENDED else ""
+        return f"{predictor.estimator!r}{' on logarithms' * predictor.log_target}{chosen}"
+    if isinstance(predictor, EquationPredictor):
+        return f"{predictor.equation.title}, scaled by {predictor.scale:.4g}"
+    return "a mechanics-shaped form, fitted by generalised least squares with priors and series effects"
