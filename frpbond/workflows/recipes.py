@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -40,15 +41,21 @@ class Recipe:
         settings = ", ".join(f"{name}={value}" for name, value in self.settings.items())
         return f"{self.name} ({settings})" if settings else self.name
 
+    def check(self, problem: Problem) -> None:
+        """Refuse an unknown model or setting."""
+        names = [RECOMMENDED, *ESTIMATORS, *(equation.name for equation in problem.equations)]
+        if self.name not in names:
+            raise InputError(f"there is no model {self.name!r} for {problem.name}; choose from {', '.join(names)}")
+        known = setting_names(self.name)
+        if unknown := [name for name in self.settings if name not in known]:
+            remedy = f"it has {', '.join(known)}" if known else f"only {', '.join(ESTIMATORS)} have settings"
+            raise InputError(f"{self.name} has no setting {unknown[0]!r}; {remedy}")
+
     def fit(self, problem: Problem, columns: Columns, series: Indices) -> Predictor:
         """`columns` hold the target too. Rows of one series share a label."""
+        self.check(problem)
         if self.name in ESTIMATORS:
             return self._fit_estimator(problem, columns, series)
-        if self.name != RECOMMENDED and self.name not in [equation.name for equation in problem.equations]:
-            names = [RECOMMENDED, *ESTIMATORS, *(equation.name for equation in problem.equations)]
-            raise InputError(f"there is no model {self.name!r} for {problem.name}; choose from {', '.join(names)}")
-        if self.settings:
-            raise InputError(f"{self.name} has no settings; {', '.join(ESTIMATORS)} have")
         if self.name != RECOMMENDED:
             return _rescale_equation(problem, self.name, columns)
         if problem.name in SHIPPED:
@@ -63,6 +70,13 @@ class Recipe:
             varying = [q for q in usable_inputs(problem, columns) if np.nanstd(columns[q.name]) > 0]
             return max(10, 2 * (len(varying) + 1))
         return 3
+
+    def require_rows(self, problem: Problem, columns: Columns) -> None:
+        if (rows := row_count(columns)) < (needed := self.least_rows(problem, columns)):
+            raise InputError(
+                f"{rows} tests are too few to train {self.name}, which needs {needed} here: add tests, "
+                "or adapt an existing model with `frpbond calibrate`"
+            )
 
     def _fit_estimator(self, problem: Problem, columns: Columns, series: Indices) -> LearnedPredictor:
         settings = dict(self.settings)
@@ -114,6 +128,13 @@ CANDIDATES = (
     Recipe("mars", {"max_degree": 2}),
     Recipe("m5"),
 )
+
+
+@cache
+def setting_names(model: str) -> list[str]:
+    if model not in ESTIMATORS:
+        return []
+    return ["log", *(name for name in estimator_class(model)().get_params() if name != "callback")]
 
 
 def held_out(

@@ -38,11 +38,8 @@ def train(
     progress: Progress | None = None,
 ) -> Model:
     """`columns` hold the inputs and the target. `data`, `credit` and `notes` go on the model's card."""
-    if (rows := row_count(columns)) < (needed := recipe.least_rows(problem, columns)):
-        raise InputError(
-            f"{rows} tests are too few to train {recipe.name}, which needs {needed} here: add tests, "
-            "or adapt an existing model with `frpbond calibrate`"
-        )
+    recipe.check(problem)
+    recipe.require_rows(problem, columns)
     grouping = group_tests(problem, columns, series)
     require_two_groups(grouping)
     splits = series_folds(grouping.labels, folds)
@@ -60,7 +57,7 @@ def train(
         data=data,
         data_checksum=data_checksum(columns),
         credit=credit,
-        rows=rows,
+        rows=row_count(columns),
         series=grouping.count if grouping.by_series else 1,
         seed=recipe.seed,
         protocol=f"unseen {grouping.unit}, {len(splits)}-fold",

@@ -1,0 +1,70 @@
+"""Executors for a study: this machine's cores, or a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from frpbond.errors import InputError
+
+ONE_THREAD = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+MOST_WORKERS = 1024
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def local_pool(workers: int | None = None) -> Iterator[Executor]:
+    """One process for each core, with one BLAS thread each.
+
+    The processes start afresh and import the main module, so a script needs `if __name__ == "__main__":`.
+    """
+    if workers is None:
+        workers = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not 1 <= workers <= MOST_WORKERS:
+        raise InputError(f"workers is {workers}: give 1 to {MOST_WORKERS}")
+    environment, others = os.environ.copy(), set(multiprocessing.active_children())
+    os.environ.update(ONE_THREAD)  # BLAS reads these once, as a process loads it
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool
+    finally:
+        children = set(multiprocessing.active_children()) - others
+        pool.shutdown(wait=False, cancel_futures=True)
+        for child in children:  # a fit that nobody waits for may take minutes
+            child.terminate()
+        for name in ONE_THREAD:
+            del os.environ[name]
+        os.environ.update({name: environment[name] for name in ONE_THREAD if name in environment})
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it however it ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Executor]:
+    """The workers of a running Dask scheduler, which hands a dead worker's runs to the others."""
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError("a scheduler needs the dask extra: pip install 'frpbond[dask]'") from error
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: start one with `dask scheduler`") from error
+    with client:
+        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]

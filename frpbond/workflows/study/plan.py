@@ -1,0 +1,135 @@
+"""What a study is, and one run of it. A run depends only on the study, its model and its split."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from frpbond.arrays import Array, Columns, Indices, row_count, take
+from frpbond.errors import InputError
+from frpbond.evaluate import metrics
+from frpbond.evaluate.splits import Fold, random_split
+from frpbond.problems.problem import Problem
+from frpbond.workflows.holdout import Grouping, group_tests, require_two_groups
+from frpbond.workflows.recipes import Recipe
+from frpbond.workflows.train import data_checksum
+
+SPLITS = ("series", "random")
+MOST_RUNS = 1_000_000
+
+METRICS = {
+    "mape": metrics.mape,
+    "rmse": metrics.rmse,
+    "mae": metrics.mae,
+    "r2": metrics.r2,
+    "squared_correlation": metrics.squared_correlation,
+}
+
+# A model's index and a split's, then either "train" and "test" with each metric, or "error" with its reason.
+Run = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Every recipe meets the same `repeats` splits, each of which holds out about `test_fraction` of the tests.
+
+    `split="series"` holds out whole series, or whole designs where there are no series. `split="random"` holds out
+    rows, as the papers do: replicates then fall on both sides, and the scores flatter.
+    """
+
+    problem: Problem
+    columns: Columns  # the inputs and the target
+    grouping: Grouping
+    recipes: tuple[Recipe, ...]
+    repeats: int
+    split: str
+    test_fraction: float
+    seed: int
+
+    @classmethod
+    def plan(
+        cls,
+        problem: Problem,
+        columns: Columns,
+        series: Indices | None,
+        recipes: list[Recipe],
+        *,
+        repeats: int = 20,
+        split: str = "series",
+        test_fraction: float = 0.3,
+        seed: int = 0,
+    ) -> "Study":
+        """A checked study. Each run draws its own seed from `seed`, in place of its recipe's."""
+        if split not in SPLITS:
+            raise InputError(f"split is {split!r}: choose {' or '.join(SPLITS)}")
+        if not 0 < test_fraction < 1:
+            raise InputError(f"test fraction is {test_fraction:g}: give a share between 0 and 1, such as 0.3")
+        if not 1 <= repeats * len(recipes) <= MOST_RUNS:
+            raise InputError(f"{len(recipes):,} models times {repeats:,} repeats: ask for 1 to {MOST_RUNS:,} runs")
+        for recipe in recipes:
+            recipe.check(problem)
+        grouping = group_tests(problem, columns, series)
+        require_two_groups(grouping)
+        study = cls(problem, columns, grouping, tuple(recipes), repeats, split, test_fraction, seed)
+        recipes[0].require_rows(problem, take(columns, study.fold(0)[0]))
+        return study
+
+    @property
+    def protocol(self) -> str:
+        held_out = f"unseen {self.grouping.unit}" if self.split == "series" else "random rows, which flatters"
+        return f"{self.repeats:,} splits with {self.test_fraction:.0%} held out: {held_out}"
+
+    def settings(self) -> dict[str, Any]:
+        """All that decides the results, as JSON values."""
+        described = {
+            "problem": self.problem.name,
+            "target": self.problem.target.name,
+            "data": data_checksum({**self.columns, " series": self.grouping.labels.astype(float)}),
+            "models": [{"name": recipe.name, "settings": dict(recipe.settings)} for recipe in self.recipes],
+            "repeats": self.repeats,
+            "split": self.split,
+            "test_fraction": self.test_fraction,
+            "seed": self.seed,
+            "protocol": self.protocol,
+        }
+        return json.loads(json.dumps(described, default=lambda value: np.asarray(value).tolist()))
+
+    def fold(self, repeat: int) -> Fold:
+        seed = self._seeds(repeat)[0]
+        if self.split == "random":
+            shares = (1 - self.test_fraction, self.test_fraction)
+            training, test = random_split(row_count(self.columns), shares, seed)
+            return training, test
+        _, labels, sizes = np.unique(self.grouping.labels, return_inverse=True, return_counts=True)
+        order = np.random.default_rng(seed).permutation(len(sizes))
+        held = np.cumsum(sizes[order])[:-1]  # at least one group stays on each side
+        count = 1 + np.argmin(np.abs(held - self.test_fraction * len(labels)))
+        is_test = np.isin(labels, order[:count])
+        return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+    def run(self, model: int, repeat: int) -> Run:
+        """A fit that fails is a result too."""
+        training, test = self.fold(repeat)
+        recipe = Recipe(self.recipes[model].name, self.recipes[model].settings, self._seeds(repeat)[1])
+        measured = self.columns[self.problem.target.name]
+        try:
+            predictor = recipe.fit(self.problem, take(self.columns, training), self.grouping.labels[training])
+            with np.errstate(all="ignore"):
+                predicted = predictor.median(self.columns)
+                scores = {
+                    "train": _scores(measured[training], predicted[training]),
+                    "test": _scores(measured[test], predicted[test]),
+                }
+        except InputError as error:
+            return {"model": model, "repeat": repeat, "error": str(error)}
+        return {"model": model, "repeat": repeat} | scores
+
+    def _seeds(self, repeat: int) -> list[int]:
+        """One for the split, one for the fit."""
+        return np.random.SeedSequence([self.seed, repeat]).generate_state(2).tolist()
+
+
+def _scores(measured: Array, predicted: Array) -> dict[str, float | None]:
+    values = {name: metric(measured, predicted) for name, metric in METRICS.items()}
+    return {name: value if np.isfinite(value) else None for name, value in values.items()}

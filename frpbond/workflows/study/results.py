@@ -1,0 +1,75 @@
+"""A study's finished runs, and their centre and spread for each model."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from frpbond.arrays import Array
+from frpbond.workflows.recipes import Recipe
+from frpbond.workflows.study.plan import METRICS, Run
+
+HIGHER_IS_BETTER = ("r2", "squared_correlation")
+
+
+@dataclass
+class Results:
+    settings: dict[str, Any]  # as `Study.settings` gives them
+    runs: dict[tuple[int, int], Run] = field(default_factory=dict)  # by (model, repeat), so none counts twice
+
+    def add(self, run: Run) -> None:
+        self.runs[run["model"], run["repeat"]] = run
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        return [
+            Recipe(model["name"], {k: tuple(v) if isinstance(v, list) else v for k, v in model["settings"].items()})
+            for model in self.settings["models"]
+        ]
+
+    def scores(self, metric: str = "rmse", side: str = "test") -> Array:
+        """Models by splits. NaN marks a run that is unfinished or failed, or an undefined score."""
+        table = np.full((len(self.settings["models"]), self.settings["repeats"]), np.nan)
+        for key, run in self.runs.items():
+            if "error" not in run:
+                table[key] = run[side][metric]
+        return table
+
+    def failures(self) -> dict[int, list[str]]:
+        """For each model with failed runs, their reasons."""
+        reasons: dict[int, list[str]] = {}
+        for (model, _), run in sorted(self.runs.items()):
+            if "error" in run:
+                reasons.setdefault(model, []).append(run["error"])
+        return reasons
+
+    def statistics(self, metric: str, side: str = "test") -> dict[str, Array]:
+        """For each model: mean, standard deviation, median, and the 5% and 95% points over the splits."""
+        rows = []
+        for scores in self.scores(metric, side):
+            known = scores[~np.isnan(scores)]
+            deviation = known.std(ddof=1) if len(known) > 1 else np.nan
+            rows.append(
+                (known.mean(), deviation, *np.quantile(known, (0.5, 0.05, 0.95))) if len(known) else [np.nan] * 5
+            )
+        return dict(zip(("mean", "sd", "median", "p5", "p95"), np.array(rows).T, strict=True))
+
+    def ranking(self, metric: str = "rmse") -> list[int]:
+        """The models from best to worst mean test score. One with failed runs comes after those with none."""
+        loss = self.statistics(metric)["mean"] * (-1 if metric in HIGHER_IS_BETTER else 1)
+        failed = self.failures()
+        return sorted(range(len(loss)), key=lambda model: (model in failed, np.nan_to_num(loss[model], nan=np.inf)))
+
+    def table(self) -> dict[str, Any]:
+        """A row for each model, with every statistic of every test score, and the mean training scores."""
+        failed = self.failures()
+        table: dict[str, Any] = {
+            "model": [str(recipe) for recipe in self.recipes],
+            "protocol": [self.settings["protocol"]] * len(self.settings["models"]),
+            "runs": np.sum(~np.isnan(self.scores()), axis=1),
+            "failed": np.array([len(failed.get(model, ())) for model in range(len(self.settings["models"]))]),
+        }
+        for metric in METRICS:
+            table |= {f"{metric}_{name}": values for name, values in self.statistics(metric).items()}
+            table[f"train_{metric}_mean"] = self.statistics(metric, "train")["mean"]
+        return table
