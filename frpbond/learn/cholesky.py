@@ -1,0 +1,36 @@
+"""Systems (M + cI) x = b with a symmetric M, by the Cholesky factor L Lᵀ = M + cI.
+
+LAPACK is called directly, since at these sizes the checks of the usual wrappers cost as much as the
+arithmetic. Only the lower triangle of M is read. SciPy is imported on first use: predicting never needs it.
+"""
+
+import numpy as np
+
+from .base import Array
+
+
+def factor(M: Array, c: float) -> Array:
+    """L. Raises LinAlgError if M + cI is not positive definite in floating point."""
+    from scipy.linalg import lapack
+
+    shifted = np.array(M, order="F")
+    shifted.ravel(order="F")[:: len(M) + 1] += c
+    L, failed = lapack.dpotrf(shifted, lower=True, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError("The matrix is not positive definite.")
+    return L
+
+
+def solve(M: Array, c: float, b: Array) -> Array:
+    """(M + cI)⁻¹ b."""
+    from scipy.linalg import lapack
+
+    return lapack.dpotrs(factor(M, c), b, lower=True)[0]
+
+
+def inverse_trace(M: Array, c: float) -> float:
+    """The trace of (M + cI)⁻¹ = L⁻ᵀ L⁻¹, which is the sum of the squares of L⁻¹."""
+    from scipy.linalg import lapack
+
+    inverse = lapack.dtrtri(factor(M, c), lower=True, overwrite_c=True)[0]
+    return float(np.einsum("ij,ij->", inverse, inverse))
