@@ -37,7 +37,7 @@ from numpy.typing import ArrayLike
 from .base import Array
 from .network import Network, Pass
 from .network_regressor import NetworkRegressor, hold_out
-from .optimizers import Optimizer, refuse_divergence
+from .optimizers import WORSE_THAN_THE_START, Optimizer, refuse_divergence
 from .scaling import Scaler
 from .validation import as_target, check_count, check_number
 
@@ -45,7 +45,6 @@ Callback = Callable[[int, float], object]
 
 BLOCK_SIGNALS = 32_768  # hidden units times rows at a time, so that a pass stays in the cache
 LEAST_BLOCK = 256  # rows; fewer would slow the matrix products of a wide network
-WORSE_THAN_THE_START = 10.0
 
 
 class SquaredError:

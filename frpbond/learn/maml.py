@@ -26,6 +26,7 @@ Departures from the durability paper's Algorithm 1: L is a mean over the tasks, 
 rule is Adam unless `optimizer="gd"`; and an epoch is one batch of tasks, all drawn anew.
 """
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -33,8 +34,9 @@ from numpy.typing import ArrayLike
 
 from .activations import Values
 from .backprop import Callback, Descent, GradientTrainedNet
+from .base import Array
 from .network import Network, Pass
-from .optimizers import Optimizer, refuse_divergence
+from .optimizers import WORSE_THAN_THE_START, Optimizer, refuse_divergence
 from .tasks import Rows, draw_tasks
 from .validation import check_choice, check_count, check_number
 
@@ -124,7 +126,6 @@ class MAML(GradientTrainedNet):
         self.callback = callback
         self.random_state = random_state
 
-    @np.errstate(over="ignore", invalid="ignore")  # divergence gets an error of its own
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Learn the meta-weights. A task's rows share a label in `groups`; without it they are any rows."""
         rows, target = self._begin_scaled_fit(X, y)
@@ -132,32 +133,43 @@ class MAML(GradientTrainedNet):
         check_number("inner_rate", self.inner_rate)
         check_choice("second_order", self.second_order, (True, False))
         network = Network(rows.shape[1], self.hidden, self.activation)
-        rule = Optimizer(self.optimizer, self.learning_rate, self.schedule, self.epochs, network.size)
         rng = np.random.default_rng(self.random_state)
         # ReLU is unbounded: from Nguyen and Widrow's large weights, the steps (1) would diverge.
         theta = network.start(rng, "glorot" if self.activation == "relu" else "nguyen-widrow")
         batches = draw_tasks(rows, target, groups, self.tasks, self.task_size, self.support_fraction, rng)
+        self.history_, self.stop_reason_ = self._meta_train(network, theta, batches)
+        self._keep(network, theta)
+        return self
+
+    @np.errstate(over="ignore", invalid="ignore")  # divergence gets an error of its own
+    def _meta_train(
+        self, network: Network, theta: Array, batches: Iterator[tuple[Rows, Rows]]
+    ) -> tuple[dict[str, Array], str]:
+        """Move θ in place. Returns the history and the reason for stopping."""
+        rule = Optimizer(self.optimizer, self.learning_rate, self.schedule, self.epochs, network.size)
+        probe = next(batches)
         meta_loss = MetaLoss(
             network,
             theta,
-            *next(batches),
+            *probe,
             inner_rate=self.inner_rate,
             inner_steps=self.inner_steps,
             second_order=self.second_order,
         )
+        # Divergence is judged against the error before any inner step, since those steps may be at fault.
+        first = max(np.mean((network.output(theta, rows.X) - rows.y) ** 2) for rows in probe)
         blame = f"inner_rate={self.inner_rate:g} or learning_rate={self.learning_rate:g}"
-        losses, self.stop_reason_ = [], "epochs"
+        losses, reason = [], "epochs"
         for epoch in range(self.epochs):
             loss, gradient = meta_loss(theta, *next(batches))
+            refuse_divergence(loss, first, blame)
             losses.append(float(loss))
-            refuse_divergence(loss, losses[0], blame)
             rule.step(theta, gradient, epoch)
             if self.callback and self.callback(epoch + 1, losses[-1]):
-                self.stop_reason_ = "callback"
+                reason = "callback"
                 break
-        self.history_ = {"loss": np.array(losses)}
-        self._keep(network, theta)
-        return self
+        refuse_divergence(meta_loss(theta, *probe)[0], first, blame, WORSE_THAN_THE_START)
+        return {"loss": np.array(losses)}, reason
 
     def adapt(
         self,

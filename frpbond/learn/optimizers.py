@@ -32,6 +32,7 @@ MU = 0.9
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
 DIVERGED = 1e6  # a loss this many times the first will not come back
+WORSE_THAN_THE_START = 10.0  # a last loss this many times the first is no fit
 
 
 class Optimizer:

@@ -41,6 +41,6 @@ class Scaler:
     @classmethod
     def from_state(cls, state: State) -> Self:
         centre, spread = np.array(state["centre"], dtype=float), np.array(state["spread"], dtype=float)
-        if centre.shape != spread.shape or not np.all(spread > 0):
-            raise ValueError("A scaler needs one positive spread for each centre.")
+        if centre.shape != spread.shape or not np.all(np.isfinite(centre + spread) & (spread > 0)):
+            raise ValueError("A scaler needs one finite, positive spread for each finite centre.")
         return cls(centre, spread)
