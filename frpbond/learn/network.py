@@ -185,6 +185,12 @@ class Pass:
             np.multiply(A[..., :, None, :], delta[..., None, :, :], out=block)  # (4)
         return _transposed(Jt)
 
+    def jacobian_product(self, u: Values) -> Values:
+        """J u, of shape (..., rows), without forming J: (4) times u, summed over j and then over k."""
+        self._propagate(1.0)
+        parts = zip(self.network.matrices(u), self.signals, self.deltas, strict=True)
+        return sum(np.einsum("...ki,...ki->...i", _transposed(U) @ A, delta) for U, A, delta in parts)  # type: ignore[return-value]
+
     def gram(self) -> Values:
         """J Jᵀ, of shape (..., rows, rows), without forming J."""
         self._propagate(1.0)
