@@ -1,0 +1,155 @@
+"""The extreme learning machine: a random hidden layer, and an output layer by linear least squares.
+
+Symbols
+
+    x                 (inputs,)            a row, scaled to [−1, 1]
+    W     hidden      (inputs + 1, units)  the hidden weights, and the biases in the last row
+    H     H           (rows, units)        the hidden outputs f(Wᵀ[x; 1]), one row for each x
+    y     y           (rows,)              the scaled target
+    β, b  beta        (units,)             the output weights, and the output bias
+    λ     ridge                            the penalty on β
+
+W is drawn uniformly and never trained. The output Hβ + b is then linear in all that is left, so one
+solve minimises |Hβ + b − y|² + λ|β|². The best b makes the errors sum to zero:
+
+    b = mean(y) − mean(H) β                                                                   (1)
+
+With H and y less their means, and the singular value decomposition H = U diag(s) Vᵀ,
+
+    β = V diag(s / (s² + λ)) Uᵀ y                                                             (2)
+
+For λ = 0 this is the pseudoinverse, β = H⁺y (the bar paper's equation 4): of all the best fits, the one
+with the shortest β. Singular values below `cutoff` times the greatest count as 0, for they would
+multiply rounding errors and noise by 1/s.
+
+The rows are taken a block at a time. If QR = [1 H y], then R has the same sums of squares and products
+as those columns, and stacking R on the next block and factoring again keeps that so. Dropping R's first
+row and column takes the means out. So (2) is applied to a small triangle, and HᵀH, which would square
+the condition number, is never formed.
+
+With ridge="auto", λ is the one that minimises the generalised cross-validation score, an estimate of
+the error on new rows that costs nothing once s is known:
+
+    GCV(λ) = |Hβ + b − y|² / (rows − 1 − 1.4 Σ s² / (s² + λ))²                                (3)
+
+The factor 1.4 (Kim and Gu) guards against the score's habit of choosing too small a λ on few rows.
+
+Departures from the bar paper: its output has no bias, which ties the fit to the target's offset; and it
+has no ridge, which is ridge=0 here. It names neither its activation nor the range of its weights.
+"""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .base import PREDICT_BLOCK, Array
+from .network import Network, Pass
+from .network_regressor import NetworkRegressor
+from .validation import check_count, check_number
+
+MOST_UNITS = 5_000  # the solve's time grows as their cube
+RIDGES = np.logspace(-10, 4, 57)  # what "auto" chooses from
+GCV_CAUTION = 1.4
+
+
+class OutputLayer(NamedTuple):
+    theta: Array  # the whole network's weights
+    ridge: float
+    rank: int
+
+
+def solve_output(
+    network: Network, hidden: Array, X: Array, y: Array, ridge: float | str, cutoff: float
+) -> OutputLayer:
+    """Complete the flat hidden weights with the best output layer for scaled rows."""
+    theta = np.zeros(network.size)
+    theta[: len(hidden)] = hidden
+    R = _triangle(network, theta, X, y)
+    means, H, y_centred = R[0, 1:] / R[0, 0], R[1:, 1:-1], R[1:, -1]
+    U, s, Vt = np.linalg.svd(H, full_matrices=False)
+    # Against the column of ones too, since units that never vary leave nothing but rounding errors.
+    kept = s > max(cutoff * s.max(initial=0), 1e-13 * abs(R[0, 0]))
+    U, s, Vt = U[:, kept], s[kept], Vt[kept]
+    penalty = _best_ridge(U, s, y_centred, len(y)) if ridge == "auto" else float(ridge)
+    beta = (s / (s**2 + penalty) * (y_centred @ U)) @ Vt  # (2)
+    theta[len(hidden) :] = [*beta, means[-1] - means[:-1] @ beta]  # (1)
+    return OutputLayer(theta, penalty, len(s))
+
+
+def _triangle(network: Network, theta: Array, X: Array, y: Array) -> Array:
+    """The R of QR = [1 H y]."""
+    R: Any = np.empty((0, network.widths[-2] + 2))
+    for start in range(0, len(y), PREDICT_BLOCK):
+        block = slice(start, start + PREDICT_BLOCK)
+        run = Pass(network, theta, X[block])
+        run.forward()
+        columns = np.vstack([np.ones_like(y[block]), run.hidden[-1], y[block]])
+        R = np.linalg.qr(np.hstack([R.T, columns]).T, mode="r")
+    return R
+
+
+def _best_ridge(U: Array, s: Array, y: Array, rows: int) -> float:
+    along = y @ U
+    fitted = s**2 / (s**2 + RIDGES[:, None])  # the share of y that is fitted along each column of U
+    squared_error = np.sum((y - U @ along) ** 2) + (1 - fitted) ** 2 @ along**2
+    freedom = rows - 1 - GCV_CAUTION * fitted.sum(axis=1)
+    if not (allowed := freedom > 0).any():
+        return float(RIDGES[-1])
+    return float(RIDGES[allowed][np.argmin(squared_error[allowed] / freedom[allowed] ** 2)])  # (3)
+
+
+class ELM(NetworkRegressor):
+    """An extreme learning machine.
+
+    hidden        units in the hidden layer
+    activation    "logistic", "tanh" or "relu"
+    weight_range  hidden weights and biases lie within ± this; None is 4 / √inputs, which keeps the
+                  units' weighted sums about as wide for any number of inputs
+    ridge         λ: 0 for the plain pseudoinverse, or "auto" to choose it by generalised cross-validation
+    cutoff        singular values below this share of the greatest count as 0
+
+    After `fit`, `ridge_` is the λ used, and `rank_` the number of singular values kept.
+    """
+
+    def __init__(
+        self,
+        hidden: int = 100,
+        *,
+        activation: str = "logistic",
+        weight_range: float | None = None,
+        ridge: float | str = "auto",
+        cutoff: float = 1e-8,
+        random_state: Any = None,
+    ) -> None:
+        self.hidden = hidden
+        self.activation = activation
+        self.weight_range = weight_range
+        self.ridge = ridge
+        self.cutoff = cutoff
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        rows, target = self._begin_scaled_fit(X, y)
+        self._check_settings()
+        network = Network(rows.shape[1], self.hidden, self.activation)
+        rng = np.random.default_rng(self.random_state)
+        theta, self.ridge_, self.rank_ = self._solve(network, rows, target, rng)
+        self._keep(network, theta)
+        return self
+
+    def _solve(self, network: Network, X: Array, y: Array, rng: np.random.Generator) -> OutputLayer:
+        hidden = rng.uniform(-self._limit(), self._limit(), network.offsets[1])
+        return solve_output(network, hidden, X, y, self.ridge, self.cutoff)
+
+    def _limit(self) -> float:
+        return 4 / self.n_features_in_**0.5 if self.weight_range is None else self.weight_range
+
+    def _check_settings(self) -> None:
+        check_count("hidden", self.hidden)
+        check_number("hidden", self.hidden, 1, MOST_UNITS)
+        if self.weight_range is not None:
+            check_number("weight_range", self.weight_range, 1e-6, 1e6)
+        check_number("cutoff", self.cutoff, 0.0, 1.0)
+        if self.ridge != "auto":
+            check_number('ridge, unless "auto",', self.ridge)
