@@ -1,0 +1,130 @@
+"""The linear model at each node of an M5 tree, with the terms that do not pay for themselves dropped.
+
+Symbols
+
+    n, v     a node's rows, and the parameters of its model, with the constant
+    A        the node's moments: centred sums of squares and products of its inputs, and last of y
+    RSS      the residual sum of squares
+
+Training error flatters a model, so M5 estimates the error on new rows as
+
+    error = √(RSS / n) (n + v) / (n − v)                                                      (1)
+
+Sweeping A on input k is one step of Gauss-Jordan elimination, which puts k into the regression:
+
+    A_ij −= A_ik A_kj / A_kk,    A_ik = A_ki = A_ik / |A_kk|,    A_kk = −1 / A_kk              (2)
+
+A_yy is then the RSS, and for an input k in the model A_ky is its weight and A_kk is negative. Sweeping on k
+again takes it out, which changes the RSS by −A_ky² / A_kk. So all inputs that add rank are swept in, and the
+cheapest is swept out for as long as (1) falls. Nodes of like size do this together, along a leading axis.
+
+Departure from Wang and Witten (1997): (1) has the root mean square residual in place of the mean absolute
+one, since the moments give it without another pass over the rows. A mean square of mere rounding counts as
+10⁻¹² of the target's variance, so that of several exact fits the smallest wins.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .base import Array
+from .m5_splits import GrownTree, Indices
+
+Mask = NDArray[np.bool_]
+
+NO_RANK = 1e-8  # an input adds no rank if no more than this share of its variance is new
+ROUNDING = 1e-12
+TIE = 1e-9
+BATCH = 65_536  # values at a time, so that the intermediate arrays stay in the cache
+
+
+class NodeModels(NamedTuple):
+    coefficients: Array  # nodes by (a weight for each input, the constant)
+    rss: Array
+    parameters: Indices
+
+
+def estimated_error(rss: Array, n: Indices, v: Indices) -> Array:
+    """(1), which is infinite for a model with more parameters than rows. As many count as one fewer."""
+    factor = np.where(v <= n, (n + v) / np.maximum(n - v, 0.5), np.inf)
+    return np.sqrt(np.maximum(rss / n, ROUNDING)) * factor
+
+
+def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask) -> NodeModels:
+    """Each node's model of a standardised target, on those inputs that its row of `allowed` marks."""
+    nodes, inputs = allowed.shape
+    table = np.vstack([X.T, y]).take(tree.rows, axis=1)  # each node's rows now lie together
+    models = NodeModels(np.zeros((nodes, inputs + 1)), np.empty(nodes), np.empty(nodes, dtype=np.intp))
+    for batch in _batches(tree.size[:nodes], inputs):
+        # Each node's allowed inputs come first. Others pad the list, and are never swept in.
+        chosen = np.argsort(~allowed[batch], axis=1, kind="stable")[:, : allowed[batch].sum(axis=1).max()]
+        columns, n = np.column_stack([chosen, np.full(len(batch), inputs)]), tree.size[batch]
+        means, A = moments(table, columns, tree.first[batch], n)
+        weights, models.rss[batch], models.parameters[batch] = select(A, allowed[batch[:, None], chosen], n)
+        constants = means[:, -1] - (weights * means[:, :-1]).sum(axis=1)
+        models.coefficients[batch[:, None], columns] = np.column_stack([weights, constants])
+    return models
+
+
+def _batches(sizes: Indices, inputs: int) -> Iterator[Indices]:
+    """Nodes from the largest down, as many at a time as fit the cache when padded to the first's size."""
+    waiting = np.argsort(-sizes, kind="stable")
+    while len(waiting):
+        rows = int(sizes[waiting[0]])
+        count = max(1, BATCH // (rows * min(rows, inputs + 1)))
+        yield waiting[:count]
+        waiting = waiting[count:]
+
+
+def moments(table: Array, columns: Indices, first: Indices, n: Indices) -> tuple[Array, Array]:
+    """The means and A of each node's `columns`, over its n rows from `first`. `table` is columns by rows."""
+    # Measuring from a node's first row saves the digits that an offset would cost, and makes that row
+    # a padding that adds nothing.
+    steps = np.arange(n.max())
+    rows = first[:, None] + steps * (steps < n[:, None])
+    values = table.take(columns[:, :, None] * table.shape[1] + rows[:, None, :])
+    origin = values[:, :, 0].copy()
+    values -= origin[:, :, None]
+    sums = values @ np.ones(len(steps))
+    shifts = sums / n[:, None]
+    return origin + shifts, values @ values.transpose(0, 2, 1) - sums[:, :, None] * shifts[:, None, :]
+
+
+def select(A: Array, allowed: Mask, n: Indices) -> tuple[Array, Array, Indices]:
+    """The weights, RSS and v of each node's model after dropping terms. A is overwritten."""
+    diagonal = np.einsum("mkk->mk", A)[:, :-1]  # a view, which follows A
+    least_pivots, inside = NO_RANK * diagonal, np.zeros_like(allowed)
+    for k in range(allowed.shape[1]):
+        inside[:, k] = allowed[:, k] & (diagonal[:, k] > least_pivots[:, k])
+        nodes = np.flatnonzero(inside[:, k])
+        A[nodes] = swept(A[nodes], np.full(len(nodes), k))
+
+    v = 1 + inside.sum(axis=1)
+    nodes = np.flatnonzero(v > 1)
+    while len(nodes):
+        rss, kept = A[nodes, -1, -1], inside[nodes]
+        costs = np.divide(
+            A[nodes, :-1, -1] ** 2, -diagonal[nodes], out=np.full(kept.shape, np.inf), where=kept
+        )
+        cheapest = costs.min(axis=1)
+        k = np.where(costs <= (1 + TIE) * cheapest[:, None], np.arange(kept.shape[1]), -1).max(axis=1)
+        without = estimated_error(rss + cheapest, n[nodes], v[nodes] - 1)
+        drop = without <= (1 + TIE) * estimated_error(rss, n[nodes], v[nodes])
+        nodes, k = nodes[drop], k[drop]
+        A[nodes], inside[nodes, k] = swept(A[nodes], k), False
+        v[nodes] -= 1
+        nodes = nodes[v[nodes] > 1]
+    return np.where(inside, A[:, :-1, -1], 0.0), np.maximum(A[:, -1, -1], 0.0), v
+
+
+def swept(A: Array, k: Indices) -> Array:
+    """(2) for each matrix, on its own k, in place."""
+    each = np.arange(len(A))
+    row = A[each, k]
+    pivot = row[each, k, None]
+    A -= np.einsum("mi,mj->mij", row, row / pivot)
+    A[each, k] = A[each, :, k] = row / np.abs(pivot)
+    A[each, k, k] = -1 / pivot[:, 0]
+    return A
