@@ -1,0 +1,204 @@
+"""Bond models from fracture mechanics, in which the load grows with the root of the FRP's stiffness."""
+
+import numpy as np
+
+from frpbond.equations.equation import (
+    BOOK_TABLE,
+    BOTH_TABLES,
+    MASONRY_TABLE,
+    SHEET_TABLE,
+    Family,
+    Limit,
+    Terms,
+    Value,
+)
+from frpbond.equations.short_bond import parabolic, sine
+
+FAMILY = Family()
+
+# Some models hold for long bonds but do not say how long. Chen and Teng's effective length decides for them.
+LONG_BOND = Limit("Lf", "Lmin", None, "it holds for long bonds only")
+_LMIN = "It has no effective length of its own: Lmin is Chen and Teng's."
+_ROOT_REPAIR = (
+    "Repaired: the root holds the width where the length is printed, and Lper is bf + 4, not bf + 2."
+)
+
+
+def _chen_teng_length(fc: Value, Ef: Value, tf: Value) -> Value:
+    return np.sqrt(Ef * tf / np.sqrt(fc))
+
+
+@FAMILY.add(
+    "chen-teng",
+    "Chen and Teng",
+    problems=("sheet", "masonry"),
+    source="Chen and Teng",
+    read_in=BOTH_TABLES,
+    confirmation="confirmed",
+    evidence="Reproduces Table 6 of the sheet paper; Le and both factors agree with independent research code.",
+    note="0.427 is the mean fit. The authors' design value has 0.315 in its place.",
+)
+def chen_teng(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
+    """
+    >>> round(chen_teng(bc=200, fc=40.1, bf=100, Ef=240_000, tf=0.1178, Lf=150)["P"])
+    18067
+    """
+    Le = _chen_teng_length(fc, Ef, tf)
+    beta_w = np.sqrt((2 - bf / bc) / (1 + bf / bc))
+    beta_L = sine(Lf, Le)
+    P = 0.427 * beta_w * beta_L * np.sqrt(fc) * bf * Le
+    return {"Le": Le, "beta_w": beta_w, "beta_L": beta_L, "P": P}
+
+
+@FAMILY.add(
+    "neubauer-rostasy",
+    "Neubauer and Rostásy",
+    problems=("sheet", "masonry"),
+    source="Neubauer and Rostásy",
+    read_in=BOTH_TABLES,
+    confirmation="confirmed",
+    evidence=f"Reproduces Table 6 of the sheet paper and agrees with {BOOK_TABLE}; both papers print this Le.",
+)
+def neubauer_rostasy(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
+    Le = np.sqrt(Ef * tf / (2 * ft))
+    kw = np.sqrt(1.125 * (2 - bf / bc) / (1 + bf / 400))
+    beta_L = parabolic(Lf, Le)
+    return {"Le": Le, "kw": kw, "beta_L": beta_L, "P": 0.64 * kw * beta_L * bf * np.sqrt(Ef * tf * ft)}
+
+
+@FAMILY.add(
+    "matthys",
+    "Matthys",
+    problems=("sheet",),
+    source="Matthys",
+    read_in=SHEET_TABLE,
+    confirmation="partly confirmed",
+    evidence=f"kb agrees with the fib entry of {BOOK_TABLE}; that Matthys's model is the fib one is unconfirmed.",
+    note="Repaired: kb divides by 1 + bf/400, where 1 + bf/bc is printed.",
+)
+def matthys(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
+    Le = np.sqrt(Ef * tf / (2 * ft))
+    kb = np.maximum(1.06 * np.sqrt((2 - bf / bc) / (1 + bf / 400)), 1)
+    beta_L = parabolic(Lf, Le)
+    return {"Le": Le, "kb": kb, "beta_L": beta_L, "P": 0.576 * kb * beta_L * bf * np.sqrt(Ef * tf * ft)}
+
+
+@FAMILY.add(
+    "monti",
+    "Monti et al.",
+    problems=("sheet",),
+    source="Monti et al.",
+    read_in=SHEET_TABLE,
+    confirmation="as printed",
+    evidence="The nested root in Le is kept: without it the average bond stress would exceed its own peak.",
+)
+def monti(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
+    kb = np.sqrt(1.5 * (2 - bf / bc) / (1 + bf / 100))
+    tau = 1.8 * kb * ft
+    Le = np.sqrt(Ef * tf / np.sqrt(4 * tau))
+    beta_L = sine(Lf, Le)
+    return {"kb": kb, "tau": tau, "Le": Le, "beta_L": beta_L, "P": beta_L * bf * np.sqrt(Ef * tf * tau / 3)}
+
+
+@FAMILY.add(
+    "de-lorenzis",
+    "De Lorenzis et al.",
+    problems=("sheet", "masonry"),
+    source="De Lorenzis et al.",
+    read_in=MASONRY_TABLE,
+    confirmation="confirmed",
+    evidence=f"Agrees with {BOOK_TABLE}.",
+    limits=(LONG_BOND,),
+    note=f"The fracture energy is 1.43 N/mm, whatever the substrate. {_LMIN}",
+)
+def de_lorenzis(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
+    return {"Lmin": _chen_teng_length(fc, Ef, tf), "P": bf * np.sqrt(2 * Ef * tf * 1.43)}
+
+
+@FAMILY.add(
+    "dai",
+    "Dai et al.",
+    problems=("sheet", "masonry"),
+    source="Dai et al.",
+    read_in=MASONRY_TABLE,
+    confirmation="confirmed",
+    evidence=f"Agrees with {BOOK_TABLE}.",
+    limits=(LONG_BOND,),
+    note=f"The original may add the 7.4 mm only to widths of 100 mm or more; the table always does. {_LMIN}",
+)
+def dai(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
+    Gf = 0.514 * fc**0.236
+    return {"Lmin": _chen_teng_length(fc, Ef, tf), "Gf": Gf, "P": (bf + 7.4) * np.sqrt(2 * Ef * tf * Gf)}
+
+
+@FAMILY.add(
+    "accardi",
+    "Accardi et al.",
+    problems=("masonry",),
+    source="Accardi et al.",
+    read_in=MASONRY_TABLE,
+    confirmation="as printed",
+    evidence="On the paper's mean specimen it gives 75.8 kN in MPa and 2.4 kN in GPa; the mean load is 15.6 kN.",
+    unavailable="the unit of its constant 12 is not printed, and neither MPa nor GPa gives a sensible load",
+)
+def accardi(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
+    return {"P": bf * np.sqrt(12 * Ef * tf * np.sqrt(fc))}
+
+
+def _failure_plane(bf: Value) -> tuple[Value, Value]:
+    """Depth over width, and perimeter, of a crack that runs 1 mm outside the FRP."""
+    return 1 / (bf + 2), bf + 4
+
+
+@FAMILY.add(
+    "seracino",
+    "Seracino et al.",
+    problems=("sheet",),
+    source="Seracino et al.",
+    read_in=SHEET_TABLE,
+    confirmation="partly confirmed",
+    evidence="The form agrees with a third-hand version from HB 305, whose constants are rounded.",
+    units={"delta": "mm"},
+    note="Repaired: tau takes fc^0.6, not fc^0.5, and phi takes the width of the failure plane, not of the FRP.",
+)
+def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
+    phi, Lper = _failure_plane(bf)
+    tau = (0.802 + 0.078 * phi) * fc**0.6
+    delta = 0.976 * phi**0.526 * fc**0.6 / tau
+    Le = np.pi / 2 * np.sqrt(delta * Ef * tf * bf / (tau * Lper))
+    P = 0.85 * phi**0.25 * fc**0.33 * np.sqrt(Lper * Ef * tf * bf) * np.minimum(Lf / Le, 1)
+    return {"phi": phi, "Lper": Lper, "tau": tau, "delta": delta, "Le": Le, "P": P}
+
+
+@FAMILY.add(
+    "willis",
+    "Willis et al.",
+    problems=("masonry",),
+    source="Willis et al.",
+    read_in=MASONRY_TABLE,
+    confirmation="unconfirmed",
+    evidence="The constants are as printed. The repairs follow from Seracino's model, which gives its 1.45.",
+    limits=(LONG_BOND,),
+    note=f"{_ROOT_REPAIR} {_LMIN}",
+)
+def willis(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
+    phi, Lper = _failure_plane(bf)
+    P = 1.45 * phi**0.263 * ft**0.6 * np.sqrt(Lper * Ef * tf * bf)
+    return {"Lmin": _chen_teng_length(fc, Ef, tf), "phi": phi, "Lper": Lper, "P": P}
+
+
+@FAMILY.add(
+    "kashyap",
+    "Kashyap et al.",
+    problems=("masonry",),
+    source="Kashyap et al.",
+    read_in=MASONRY_TABLE,
+    confirmation="unconfirmed",
+    evidence="The constants are as printed. The repairs are those of Willis's model, whose form it shares.",
+    limits=(LONG_BOND,),
+    note=f"{_ROOT_REPAIR} {_LMIN}",
+)
+def kashyap(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
+    phi, Lper = _failure_plane(bf)
+    P = 13.69 * phi**0.84 * ft**0.9 * np.sqrt(Lper * Ef * tf * bf)
+    return {"Lmin": _chen_teng_length(fc, Ef, tf), "phi": phi, "Lper": Lper, "P": P}

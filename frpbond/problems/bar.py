@@ -1,0 +1,91 @@
+"""FRP bar embedded in concrete, in a pull-out or beam test."""
+
+import math
+from collections.abc import Iterator
+
+from frpbond.equations import bar
+from frpbond.problems import materials
+from frpbond.problems.problem import Problem, Specimen, equations_for
+from frpbond.problems.quantity import Quantity, choice
+
+INPUTS = (
+    Quantity("db", "diameter of the bar", "mm", (2, 60), ("d", "diameter", "bar diameter", "bar size")),
+    materials.CONCRETE_STRENGTH,
+    Quantity(
+        "Ef",
+        "elastic modulus of the bar",
+        "GPa",
+        materials.FRP_MODULUS,
+        ("Eb", "bar modulus", "bar tensile elastic modulus", *materials.MODULUS_ALIASES),
+    ),
+    Quantity(
+        "l_db",
+        "bonded length over the bar's diameter",
+        "",
+        (0.5, 200),
+        ("l/d", "le/db", "lb/db", "ld/db", "embedment ratio", "bonded-length-to-diameter ratio"),
+    ),
+    Quantity(
+        "c_db",
+        "cover to the bar's centre over its diameter",
+        "",
+        (0.5, 25),
+        ("c/d", "cover ratio", "cover-to-diameter ratio"),
+        required=False,
+    ),
+    Quantity(
+        "rib_height",
+        "height of the ribs as a percentage of the diameter, 0 without ribs",
+        "%",
+        (0, 25),
+        ("hr/db", "rib-height-to-diameter ratio"),
+        required=False,
+        least_nonzero=0.3,
+    ),
+    choice("test", "kind of bond test", ("pullout", "beam"), aliases=("test type", "test method")),
+    choice(
+        "position", "position of the bar as cast", bar.POSITIONS, aliases=("bar position", "casting position")
+    ),
+    choice(
+        "surface",
+        "surface of the bar",
+        bar.SURFACES,
+        aliases=("bar surface", "surface treatment", "surface condition"),
+        synonyms={"sanded": "sand-coated", "sand": "sand-coated", "helical": "spiral", "wrapped": "spiral"},
+    ),
+    choice(
+        "fibre",
+        "fibre of the bar",
+        bar.FIBRES,
+        aliases=("fiber", "fibre type", "fiber type", "FRP type"),
+        synonyms={"GFRP": "glass", "CFRP": "carbon", "AFRP": "aramid", "BFRP": "basalt"},
+    ),
+)
+
+
+def _assume(specimen: Specimen) -> Iterator[str]:
+    if not math.isnan(specimen["c_db"]):
+        usual = {"position": "a bottom bar", "surface": "sand coating", "fibre": "glass fibre"}
+        assumed = [words for name, words in usual.items() if math.isnan(specimen[name])]
+        yield f"csa-s806: {', '.join([*assumed, 'normal-density concrete', 'widely spaced bars'])}"
+
+
+PROBLEM = Problem(
+    name="bar",
+    title="FRP bar embedded in concrete",
+    inputs=INPUTS,
+    target=Quantity(
+        "tau",
+        "bond strength, averaged over the bonded length",
+        "MPa",
+        (0.1, 100),
+        ("tau max", "tau u", "u", "bond strength", "bond stress"),
+    ),
+    equations=equations_for("bar", bar.FAMILY),
+    notes=(
+        "A short-embedment tau is no development length: the average stress falls as the embedment grows.",
+        materials.NO_MEMBER_CHECK,
+    ),
+    tested_ranges={"db": (6.35, 28.58), "fc": (23.43, 55.06), "l_db": (3.56, 97.24), "c_db": (1.68, 9.34)},
+    assume=_assume,
+)

@@ -1,0 +1,150 @@
+"""The one statement of an input: flags, help, column matching, validation and the docs all come from it."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from frpbond.arrays import Array, Mask
+from frpbond.errors import InputError
+from frpbond.problems.text import name_key, split_number
+from frpbond.problems.units import factor, same_kind
+
+LARGEST = 1e100  # squares of larger numbers would overflow
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Quantity:
+    """`plausible` is wide enough for any real test, and narrow enough to catch a wrong unit."""
+
+    name: str
+    meaning: str
+    unit: str = ""
+    plausible: tuple[float, float] = (-LARGEST, LARGEST)
+    aliases: tuple[str, ...] = ()
+    required: bool = True
+    default: float | None = None  # for an optional input; without one, an absent value is NaN
+    choices: tuple[str, ...] = ()  # a choice is held as its index here
+    setting: bool = False  # only equations read it: models do not learn from it
+    least_nonzero: float = 0.0  # where 0 means "none", the least plausible value above it
+    synonyms: Mapping[str, str] = field(default_factory=dict)  # other words for the choices
+
+    def __repr__(self) -> str:
+        return f"<Quantity {self.name!r}>"
+
+    def parse(self, text: str) -> float:
+        """A number with an optional unit, in this quantity's unit, or the code of a choice's word."""
+        try:
+            if self.choices:
+                return self._code(text)
+            number, unit = split_number(text)
+            return number * factor(unit, self.unit) if unit else number
+        except InputError as error:
+            raise InputError(f"{self.name} is {_quoted(text)}: {error}") from None
+
+    def read(self, given: Any) -> Array:
+        """Numbers, text or arrays of them as floats of the same shape, unchecked. None becomes NaN."""
+        if isinstance(given, np.ma.MaskedArray):
+            given = np.where(np.ma.getmaskarray(given), None, given.data)  # type: ignore[call-overload]
+        try:
+            cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
+        except ValueError:
+            raise InputError(f"{self.name} has rows of unequal length: give a regular array") from None
+        if cells.dtype.kind in "fiu":
+            return cells.astype(float, copy=False)
+        if set(map(type, cells.flat)) == {float}:
+            return cells.astype(float)
+        return np.array([self._read_cell(cell) for cell in cells.flat], dtype=float).reshape(cells.shape)
+
+    def admits(self, values: Array) -> bool:
+        """Whether no value is at fault. Two passes and no temporary array in the usual case."""
+        low, high = self.plausible
+        if not self.choices and max(low, self.least_nonzero or low) <= values.min() and values.max() <= high:
+            return True
+        return not self.faults(values).any()
+
+    def faults(self, values: Array) -> Mask:
+        """Which values cannot be used. NaN is absence, a fault only in a required input."""
+        low, high = self.plausible
+        sound = (values >= low) & (values <= high)
+        if self.least_nonzero:
+            sound &= (values == 0) | (values >= self.least_nonzero)
+        if self.choices:
+            sound &= values == np.floor(values)
+        return ~sound if self.required else ~(sound | np.isnan(values))
+
+    def explain(self, value: float, suggest_unit: bool = True) -> str:
+        """Why a value is at fault, with the remedy and the unit that it is likely to be in."""
+        if math.isnan(value):
+            return f"{self.name} is missing or not a number: give the {self.meaning} ({self.expected})"
+        if self.choices:
+            return f"{self.name} is {value:g}: give {self.expected}"
+        verdict = "impossible" if math.isinf(value) or value <= 0 <= self.plausible[0] else "implausible"
+        message = f"{self.name} is {self.show(value, 10)}, which is {verdict}: give {self.expected}"
+        units = self.likely_units(value) if suggest_unit else []
+        if not units:
+            return message
+        if units[0] == "":
+            return f"{message}. If it is a fraction, write {value * factor('', self.unit):.10g}"
+        others = f" (or {units[1]})" if len(units) > 1 else ""
+        return (
+            f"{message}. If it is in {units[0]}{others}, say so: "
+            f"write {value:.10g}{units[0]}, or head its column '{self.name} ({units[0]})'"
+        )
+
+    def likely_units(self, value: float) -> list[str]:
+        """The other units in which a value would be plausible, the likeliest first."""
+        if not self.unit and self.plausible[1] > 1:
+            return []  # a count, or a ratio that nobody gives in per cent
+        units = [unit for unit in same_kind(self.unit) if unit != self.unit]
+        faults = self.faults(np.array([float(value) * factor(unit, self.unit) for unit in units]))
+        return [unit for unit, fault in zip(units, faults, strict=True) if not fault]
+
+    @property
+    def expected(self) -> str:
+        """The values that are accepted, in words."""
+        if self.choices:
+            return f"{', '.join(self.choices[:-1])} or {self.choices[-1]}"
+        low, high = self.plausible
+        start = f"0, or {self.least_nonzero:g}" if self.least_nonzero else f"{low:g}"
+        return f"{start} to {self.show(high, 10)}"
+
+    def show(self, value: float, digits: int = 4) -> str:
+        """A value with its unit, or a choice's word."""
+        return self.choices[int(value)] if self.choices else f"{value:.{digits}g} {self.unit}".rstrip()
+
+    def _code(self, text: str) -> float:
+        """Digits are refused: every laboratory numbers its categories in its own way."""
+        words = {word: word for word in self.choices} | dict(self.synonyms)
+        key = name_key(text)
+        for word, choice in words.items():
+            if name_key(word) == key:
+                return float(self.choices.index(choice))
+        raise InputError(f"give {self.expected}")
+
+    def _read_cell(self, cell: Any) -> float:
+        if cell is None:
+            return math.nan
+        if isinstance(cell, str):
+            return self.parse(str(cell)) if cell.strip() else math.nan
+        if isinstance(cell, Number) and not isinstance(
+            cell, bool | complex | np.complexfloating | np.timedelta64
+        ):
+            try:
+                return float(cell)  # type: ignore[arg-type]
+            except OverflowError:
+                return math.inf
+        raise InputError(f"{self.name} is {_quoted(cell)}, which is not a number: give {self.expected}")
+
+
+def choice(name: str, meaning: str, choices: tuple[str, ...], **options: Any) -> Quantity:
+    """An optional input that is one of some words."""
+    return Quantity(name, meaning, "", (0, len(choices) - 1), required=False, choices=choices, **options)
+
+
+def _quoted(value: object) -> str:
+    text = repr(value.item() if isinstance(value, np.bool_) else value)
+    return text if len(text) <= 40 else f"{text[:37]}..."

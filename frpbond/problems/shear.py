@@ -1,0 +1,113 @@
+"""Shear strength of a concrete beam reinforced with FRP bars, with or without FRP stirrups."""
+
+from collections.abc import Iterator
+
+from frpbond.arrays import Array, Mask
+from frpbond.equations import shear
+from frpbond.problems import materials
+from frpbond.problems.problem import Problem, Rule, Specimen, equations_for
+from frpbond.problems.quantity import Quantity
+
+BEND_RADIUS = 3.0
+
+INPUTS = (
+    Quantity("bw", "width of the web", "mm", (30, 5000), ("b", "width", "web width", "beam width")),
+    Quantity("d", "effective depth", "mm", (40, 5000), ("effective depth",)),
+    Quantity(
+        "a_d",
+        "shear span over the effective depth",
+        "",
+        (0.2, 20),
+        ("shear span ratio", "shear span-to-depth ratio"),
+    ),
+    materials.CONCRETE_STRENGTH,
+    Quantity(
+        "rho_f",
+        "ratio of the longitudinal FRP, as a fraction",
+        "",
+        (0.0002, 0.1),
+        ("rho", "rho_l", "rho_fl", "rohfl", "reinforcement ratio", "longitudinal reinforcement ratio"),
+    ),
+    Quantity(
+        "Ef",
+        "elastic modulus of the longitudinal FRP",
+        "GPa",
+        materials.FRP_MODULUS,
+        ("Efl", "El", *materials.MODULUS_ALIASES),
+    ),
+    Quantity(
+        "rho_v",
+        "ratio of the FRP stirrups, as a fraction, 0 without any",
+        "",
+        (0, 0.035),
+        ("rho_w", "rho_fv", "rho_fw", "rohfw", "stirrup ratio", "shear reinforcement ratio"),
+        required=False,
+        default=0.0,
+    ),
+    Quantity(
+        "Ev",
+        "elastic modulus of the stirrups",
+        "GPa",
+        (0, materials.FRP_MODULUS[1]),
+        ("Efv", "Efw", "Ew", "stirrup modulus"),
+        required=False,
+        default=0.0,
+        least_nonzero=materials.FRP_MODULUS[0],
+    ),
+    Quantity(
+        "fv",
+        "tensile strength of the stirrups' straight part",
+        "MPa",
+        (0, 7000),
+        ("ffuv", "ffuw", "fuv", "stirrup strength"),
+        required=False,
+        default=0.0,
+        least_nonzero=100,
+    ),
+    Quantity(
+        "bend_radius",
+        "inner radius of the stirrups' bends in bar diameters, for ACI 440.1R",
+        "",
+        (0.5, 20),
+        ("rb/db",),
+        required=False,
+        default=BEND_RADIUS,
+        setting=True,
+    ),
+)
+
+
+def _undescribed(rho_v: Array, value: Array) -> Mask:
+    return (rho_v > 0) & ~(value > 0)
+
+
+def _stirrups_need(name: str, what: str) -> Rule:
+    message = f"rho_v is {{rho_v:g}} but {name} is absent or 0: give the stirrups' {what}, or set rho_v to 0"
+    return Rule(("rho_v", name), _undescribed, message)
+
+
+def _assume(specimen: Specimen) -> Iterator[str]:
+    if specimen["rho_v"] == 0:
+        yield "no stirrups, since rho_v is absent or 0"
+    elif specimen["bend_radius"] == BEND_RADIUS:
+        yield f"aci-440: stirrups bent to a radius of {BEND_RADIUS:g} bar diameters"
+
+
+PROBLEM = Problem(
+    name="shear",
+    title="Shear strength of an FRP-reinforced concrete beam",
+    inputs=INPUTS,
+    target=Quantity(
+        "V",
+        "shear force at failure",
+        "kN",
+        (1, 9000),
+        ("Vu", "Vexp", "Vtest", "shear strength", "shear capacity", "ultimate shear"),
+    ),
+    equations=equations_for("shear", shear.FAMILY),
+    notes=(
+        "No value here has a safety factor, and shear alone is no member check: the governing code decides.",
+    ),
+    rules=(_stirrups_need("Ev", "elastic modulus"), _stirrups_need("fv", "tensile strength")),
+    assume=_assume,
+)
