@@ -181,7 +181,7 @@ class GradientTrainedNet(NetworkRegressor):
         adapted = copy.copy(self)
         descent = replace(descent, anchor=start)
         theta, adapted.history_, adapted.stop_reason_ = descent.run(network, start, rows, target, rng)
-        adapted._keep(network, theta)
+        adapted.layers_ = network.layers(theta)
         return adapted
 
 

@@ -22,8 +22,13 @@ rule carries the query gradient back through the inner steps by one Hessian-vect
 First-order MAML takes each Hₖ as 0, so that u₀ = u_K. Either way θ then takes a step of
 optimizers.py. The tasks lie along a leading axis, so each line runs once for the whole batch.
 
+The inner steps remove most of a constant error, so L hardly sees one, but a prediction without
+fine-tuning would. So at the end the output's bias b takes up the mean error on all the rows:
+
+    b ← b + mean(y − ŷ(θ))                                                                    (5)
+
 Departures from the durability paper's Algorithm 1: L is a mean over the tasks, not a sum; the outer
-rule is Adam unless `optimizer="gd"`; and an epoch is one batch of tasks, all drawn anew.
+rule is Adam unless `optimizer="gd"`; an epoch is one batch of tasks, all drawn anew; and (5).
 """
 
 from collections.abc import Iterator
@@ -139,6 +144,8 @@ class MAML(GradientTrainedNet):
         batches = draw_tasks(rows, target, groups, self.tasks, self.task_size, self.support_fraction, rng)
         self.history_, self.stop_reason_ = self._meta_train(network, theta, batches)
         self._keep(network, theta)
+        _, output_bias = self.layers_[-1]
+        output_bias += np.mean(target - self.y_scaler_.apply(self.predict(X)))  # (5)
         return self
 
     @np.errstate(over="ignore", invalid="ignore")  # divergence gets an error of its own

@@ -10,14 +10,14 @@ from .base import Array, State
 
 @dataclass(frozen=True)
 class Scaler:
-    """An affine map for rows by columns, or for a flat target. Only an exactly constant column gets spread 1."""
+    """An affine map for rows by columns, or a flat target. Only an exactly constant column gets spread 1."""
 
     centre: Array
     spread: Array
 
     @classmethod
     def to_range(cls, values: Array, low: float = -1.0, high: float = 1.0) -> Self:
-        """Map each column's least and greatest value to `low` and `high`, and a constant one to the middle."""
+        """Map each column onto the range from `low` to `high`, and a constant one to its middle."""
         least, width = values.min(axis=0), np.ptp(values, axis=0)
         spread = np.where(width > 0, width / (high - low), 1.0)
         return cls(least + width / 2 - spread * (low + high) / 2, spread)

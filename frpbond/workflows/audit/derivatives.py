@@ -9,6 +9,7 @@ test. Second derivatives are those of the network's gradient, which the first ch
 """
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -85,11 +86,11 @@ def _plain_output(network: Network, theta: Values, X: Values) -> Values:
     return (X @ last_weights + last_bias)[:, 0]
 
 
-def _plain_loss(network: Network, theta: Values, rows: Rows) -> Values:
+def _plain_loss(network: Network, theta: Values, rows: Rows) -> Any:
     return np.sum(rows.share * (_plain_output(network, theta, rows.X) - rows.y) ** 2)
 
 
-def _plain_meta_loss(network: Network, theta: Values, support: Rows, query: Rows) -> Values:
+def _plain_meta_loss(network: Network, theta: Values, support: Rows, query: Rows) -> Any:
     """MAML's loss, one task and one inner step at a time."""
     losses = []
     for task in range(TASKS):
