@@ -1,7 +1,7 @@
 """From each database's workbook to our names and units, with series and flags.
 
-Only rows that are not FRP tests, and the shear database's exact repeats, are dropped. A suspect row stays as
-published, under a flag that a rule raises from the table alone. Row numbers in this module count tests from 0.
+Only rows that are not FRP tests, and the shear database's exact repeats, are dropped. A suspect row stays
+as published, under a flag that a rule raises from the table alone. Row numbers here count tests from 0.
 """
 
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ BEAM_SERIES_STARTS = (0, 56, 86, 100, 112, 124, 131, 156, 182, 185, 186, 198, 24
 BEAM_BARS = {
     1: ("glass", "sand-coated", 50.0),
     2: ("glass", "", 45.0),
-    3: ("glass", "helical", 50.0),
+    3: ("glass", "spiral", 50.0),
     4: ("basalt", "", 50.0),
     6: ("basalt", "sand-coated", 50.0),
     7: ("glass", "sand-coated", 50.0),

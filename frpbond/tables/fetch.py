@@ -15,7 +15,7 @@ TIMEOUT = 30.0  # seconds
 def fetch(database: Database, mirror: str | None = None, timeout: float = TIMEOUT) -> bool:
     """Put the file in the data folder, unless it is there. Returns whether it was downloaded.
 
-    A mirror is the address of a folder that holds the files under our names. Only the pinned bytes are ever kept.
+    A mirror is the address of a folder that holds the files under our names. Only the pinned bytes are kept.
     """
     if mirror is not None and not mirror.startswith(("http://", "https://")):
         raise InputError(

@@ -1,0 +1,65 @@
+"""Fit a form's constants: generalised least squares on logarithms, with priors, by Levenberg-Marquardt.
+
+The fit minimises |whitened ln(predicted / test)|² + |(θ − prior) / spread|² within the form's bounds. θ holds
+the constants, sizes by their logarithms. A constant on which the tests are silent stays at its prior, so a
+table of three rows, or one without stirrups, still gives a sound model.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from frpbond.arrays import Array, Columns, Indices, take
+from frpbond.learn.levenberg_marquardt import least_squares
+from frpbond.models.random_effects import Designs, Whitening, measure_deviations
+from frpbond.problems.forms.form import Constants, Deviations, Form
+
+STEP = 1e-6  # of the differences that give the Jacobian
+TOLERANCE = 1e-4
+MOST_ITERATIONS = 50
+ROWS_FOR_A_START = 2_000  # a much larger table starts from the fit to about this many of its rows
+
+
+def fit_form(form: Form, columns: Columns, measured: Array, series: Indices) -> tuple[Constants, Deviations]:
+    """The constants, and the scatter of the tests about them. `columns` are the form's inputs, in full."""
+    start = {name: constant.prior for name, constant in form.constants.items()}
+    if (stride := len(measured) // ROWS_FOR_A_START) > 2:
+        some = slice(None, None, stride)
+        start |= fit_form(form, take(columns, some), measured[some], series[some])[0]
+    designs = Designs(columns, series)
+    constants = _most_probable(form, designs, designs.means(np.log(measured)), start)
+    return constants, measure_deviations(designs, np.log(measured / form.median(columns, constants)))
+
+
+def _most_probable(form: Form, designs: Designs, logarithms: Array, start: Constants) -> Constants:
+    prior, spread, bounds, _, is_size = map(np.array, zip(*form.constants.values(), strict=True))
+    whiten = Whitening(designs, form.weighting, form.series_trends(designs.columns))
+
+    def to_theta(values: Array) -> Array:
+        return np.log(values, out=values.copy(), where=is_size)
+
+    def to_constants(theta: Array) -> Constants:
+        return dict(zip(form.constants, np.exp(theta, out=theta.copy(), where=is_size).tolist(), strict=True))
+
+    def predicted(theta: Array) -> Array:
+        return np.log(form.median(designs.columns, to_constants(theta)))
+
+    def residuals(theta: Array) -> Array:
+        return np.concatenate([whiten(predicted(theta) - logarithms), (theta - to_theta(prior)) / spread])
+
+    def jacobian(theta: Array) -> Array:
+        return np.hstack([whiten(_derivatives(predicted, theta)), np.diag(1 / spread)]).T
+
+    lower, upper = to_theta(bounds.T)
+    first = to_theta(np.array(list(start.values())))
+    fit = least_squares(
+        residuals, jacobian, first, (lower, upper), iterations=MOST_ITERATIONS, tolerance=TOLERANCE
+    )
+    # The logarithm and back may round a size to just outside its bound.
+    return {n: float(np.clip(c, *form.constants[n].bounds)) for n, c in to_constants(fit.point).items()}
+
+
+def _derivatives(function: Callable[[Array], Array], theta: Array) -> Array:
+    """Parameters by rows. Forward differences keep each form down to the one statement of its formula."""
+    here = function(theta)
+    return np.array([(function(theta + step) - here) / STEP for step in STEP * np.eye(len(theta))])

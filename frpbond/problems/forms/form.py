@@ -1,0 +1,49 @@
+"""A formula whose shape comes from mechanics, and whose constants come from tests."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from frpbond.arrays import Array, Columns
+
+Constants = Mapping[str, float]
+
+
+class Constant(NamedTuple):
+    """A constant's normal prior, and the bounds within which its form obeys mechanics."""
+
+    prior: float
+    spread: float  # the prior's standard deviation
+    bounds: tuple[float, float]
+    meaning: str
+    log: bool = False  # whether the prior is normal in the constant's logarithm
+
+
+def size(prior: float, spread: float, meaning: str) -> Constant:
+    """A positive constant, known to within a factor of about exp(spread)."""
+    return Constant(prior, spread, (prior / 1000, prior * 1000), meaning, log=True)
+
+
+class Deviations(NamedTuple):
+    """Standard deviations of the three parts of ln(test / predicted)."""
+
+    series: float  # shared by all tests of a series
+    design: float  # shared by the replicates of one design in that series
+    replicate: float  # a test's own
+
+    @property
+    def noise(self) -> float:
+        """Of one test, about its series' level."""
+        return (self.design**2 + self.replicate**2) ** 0.5
+
+
+class Form(NamedTuple):
+    inputs: tuple[str, ...]
+    constants: dict[str, Constant]
+    median: Callable[[Columns, Constants], Array]  # in operations that the tracer follows
+    text: str  # the same in print: an assignment a line, with each constant's name in braces
+    weighting: Deviations  # what the fit assumes when it weighs the tests
+    # Further ways in which series differ: for each, the shift of every test's logarithm at one deviation.
+    series_trends: Callable[[Columns], list[Array]] = lambda columns: []
+    stand_ins: Constants = MappingProxyType({})  # for each optional input, its value where it is absent
+    effective_length: Callable[[Columns, Constants], Array] | None = None

@@ -1,0 +1,63 @@
+"""The load that pulls an FRP sheet or plate off concrete.
+
+Fracture mechanics gives a long bond the load bf √(2 Gf Ef tf), and a short one a share tanh(2 Lf / Le) of it.
+The form frees the exponents, and lets the width count for less as it nears the block's, plus an edge strip.
+Its priors are Chen and Teng's equation in this shape.
+
+Within the bounds the load never falls as an input grows. The one case that is not plain is stiffness, which
+also lengthens Le: since x tanh(1/x) rises with x, it is enough that Le's exponent is at most the load's.
+"""
+
+import numpy as np
+
+from frpbond.arrays import Array, Columns
+from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, size
+
+CONSTANTS = {
+    "load": size(0.3, 1.0, "kN per mm of width, for a long bond with Ef tf = 50 kN/mm and fc = 35 MPa"),
+    "load_stiffness": Constant(0.5, 0.1, (0.0, 1.0), "the load's exponent of Ef tf"),
+    "load_fc": Constant(0.25, 0.15, (0.0, 1.0), "the load's exponent of fc"),
+    "crowding": Constant(0.8, 0.4, (0.0, 3.0), "how much less the width counts as it nears the block's"),
+    "edge": Constant(0.0, 5.0, (0.0, 30.0), "mm of concrete beside the FRP that act with it"),
+    "length": size(90.0, 0.4, "mm: the effective length at that stiffness and strength"),
+    "length_share": Constant(1.0, 0.3, (0.0, 1.0), "Le's exponent of Ef tf, as a share of the load's"),
+    "length_fc": Constant(0.25, 0.15, (0.0, 1.0), "Le's exponent of 1 / fc"),
+}
+
+TEXT = """\
+k = Ef * tf / 50
+f = fc / 35
+Le = {length} * k^({length_share} * {load_stiffness}) * f^-{length_fc}
+width = bf / (1 + {crowding} * bf / bc) + {edge}
+Pu = {load} * width * k^{load_stiffness} * f^{load_fc} * tanh(2 * Lf / Le)"""
+
+
+def median(columns: Columns, c: Constants) -> Array:
+    stiffness, ln_f = _logarithms(columns, c)
+    width = columns["bf"] / (1 + c["crowding"] * columns["bf"] / columns["bc"]) + c["edge"]
+    long_bond = c["load"] * width * np.exp(stiffness + c["load_fc"] * ln_f)
+    return long_bond * np.tanh(2 * columns["Lf"] / _length(stiffness, ln_f, c))
+
+
+def effective_length(columns: Columns, c: Constants) -> Array:
+    """Le, in mm: a bond of this length carries tanh(2), or 96%, of a very long one's load."""
+    return _length(*_logarithms(columns, c), c)
+
+
+def _logarithms(columns: Columns, c: Constants) -> tuple[Array, Array]:
+    """Of the load's stiffness factor, and of fc / 35."""
+    return c["load_stiffness"] * np.log(columns["Ef"] * columns["tf"] / 50), np.log(columns["fc"] / 35)
+
+
+def _length(stiffness: Array, ln_f: Array, c: Constants) -> Array:
+    return c["length"] * np.exp(c["length_share"] * stiffness - c["length_fc"] * ln_f)
+
+
+FORM = Form(
+    inputs=("bc", "bf", "tf", "Lf", "fc", "Ef"),
+    constants=CONSTANTS,
+    median=median,
+    text=TEXT,
+    weighting=Deviations(series=0.15, design=0.15, replicate=0.1),
+    effective_length=effective_length,
+)
