@@ -30,13 +30,21 @@ def run_page(page: Path) -> str | None:
         for name in ("data", "scripts", "benchmarks"):
             shutil.copytree(ROOT / name, Path(folder, name))
         command = [sys.executable, "-c", "\n".join(script)]
-        result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=1200)
-    print(f"{page.relative_to(ROOT)}: {len(blocks)} examples {'FAILED' if result.returncode else 'ran'}", flush=True)
+        result = subprocess.run(
+            command, cwd=folder, env=environment, capture_output=True, text=True, timeout=1200
+        )
+    print(
+        f"{page.relative_to(ROOT)}: {len(blocks)} examples {'FAILED' if result.returncode else 'ran'}",
+        flush=True,
+    )
     return f"{page}:\n{result.stdout[-2000:]}{result.stderr[-4000:]}" if result.returncode else None
 
 
 if __name__ == "__main__":
-    pages = [Path(name).resolve() for name in sys.argv[1:]] or [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+    pages = [Path(name).resolve() for name in sys.argv[1:]] or [
+        ROOT / "README.md",
+        *ROOT.glob("docs/**/*.md"),
+    ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failures = [failure for failure in pool.map(run_page, pages) if failure]
     sys.exit("\n".join(failures) or None)

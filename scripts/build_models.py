@@ -1,14 +1,16 @@
 """Rebuild every shipped model from the literature databases.
 
-    python scripts/build_models.py           replace the shipped files
-    python scripts/build_models.py --check   only compare: fail unless each rebuilt model predicts as the shipped one
+python scripts/build_models.py           replace the shipped files
+python scripts/build_models.py --check   only compare: fail unless each rebuilt model predicts as the shipped one
 """
 
 import argparse
 import json
 import os
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # threads change the rounding, which a network's fit amplifies
+os.environ.setdefault(
+    "OPENBLAS_NUM_THREADS", "1"
+)  # threads change the rounding, which a network's fit amplifies
 
 import numpy as np
 
@@ -46,8 +48,12 @@ def build(problem: str, name: str) -> Model:
 def deviation(rebuilt: Model) -> float:
     """The largest relative difference from the shipped model, over the database's specimens."""
     problem = rebuilt.problem.name
-    new, old = (m.predict_columns(literature(problem).columns) for m in (rebuilt, find_model(problem, rebuilt.name)))
-    return max(np.max(np.abs(new.results[key] / old.results[key] - 1)) for key in ("predicted", "lower", "upper"))
+    new, old = (
+        m.predict_columns(literature(problem).columns) for m in (rebuilt, find_model(problem, rebuilt.name))
+    )
+    return max(
+        np.max(np.abs(new.results[key] / old.results[key] - 1)) for key in ("predicted", "lower", "upper")
+    )
 
 
 def main() -> None:

@@ -26,7 +26,7 @@ COMMANDS = {
 EXAMPLE = "frpbond predict sheet --bc 200 --fc 40.1 --bf 100 --Ef 240 --tf 0.1178 --Lf 150"
 
 
-def _configure_command(name: str, parser: Parser, words: Sequence[str]) -> None:
+def _configure_command(name: str, parser: Parser) -> None:
     command = import_module(f"frpbond.cli.{name}")
     parser.epilog = f"example:\n  {command.EXAMPLE}"
     parser.set_defaults(run=command.run)

@@ -5,8 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from frpbond.arrays import Indices
+from frpbond.arrays import Array, Indices
 from frpbond.errors import InputError
+
+# The mean and CoV (%) of test over predicted, the share over-predicted (%), MAPE (%), RMSE and R².
+SCORES = ("mean_ratio", "cov", "overpredicted", "mape", "rmse", "r2")
+MOST_POOLS = 2000
 
 
 def bootstrap_interval(
@@ -37,3 +41,42 @@ def bootstrap_interval(
         return np.nan, np.nan
     lower, upper = np.nanquantile(values, [(1 - level) / 2, (1 + level) / 2])
     return float(lower), float(upper)
+
+
+def resampled_scores(
+    test: Array, predicted: Array, series: Indices, *, draws: int = 1000, seed: int = 0
+) -> dict[str, tuple[float, float, float]]:
+    """Each of SCORES with its 90% interval, over the tests that have a prediction.
+
+    Every one of these scores follows from a few sums, so a draw only adds up the sums of the series drawn.
+    """
+    known = np.isfinite(predicted)
+    t, p = test[known], predicted[known]
+    # A pool of independent series is independent too, and pooling bounds the work.
+    labels = np.unique(series[known], return_inverse=True)[1] % MOST_POOLS
+    with np.errstate(all="ignore"):  # an undefined score is NaN
+        ratio, shifted = t / p, t - t[0]
+        terms = (
+            np.ones(len(t)),
+            ratio,
+            ratio**2,
+            p > t,
+            np.abs((p - t) / t),
+            (p - t) ** 2,
+            shifted,
+            shifted**2,
+        )
+        sums = np.column_stack([np.bincount(labels, term) for term in terms])
+        count = len(sums)
+        drawn = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), size=draws)
+        totals = np.vstack([np.ones(count), drawn]) @ sums  # the first row is the table as it is
+        _, mean, mean_square, over, relative, squared, centre, spread = (totals / totals[:, :1]).T
+        deviation = np.sqrt(np.maximum(mean_square - mean**2, 0))
+        r2 = 1 - squared / (spread - centre**2)
+        values = (mean, 100 * deviation / np.abs(mean), 100 * over, 100 * relative, np.sqrt(squared), r2)
+    scores = {}
+    for name, value in zip(SCORES, values, strict=True):
+        defined = value[1:][np.isfinite(value[1:])]
+        low, high = np.quantile(defined, (0.05, 0.95)) if count > 1 and len(defined) else (np.nan, np.nan)
+        scores[name] = (float(value[0]) if np.isfinite(value[0]) else np.nan, float(low), float(high))
+    return scores

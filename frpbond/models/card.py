@@ -34,7 +34,7 @@ class Card:
     def summary(self) -> str:
         """The measured accuracy, in a sentence."""
         if not self.accuracy:
-            return "Its accuracy has not been measured."
+            return f"It is {self.recipe}, and unvalidated: its accuracy has not been measured."
         own = self.accuracy[0]
         error = f"RMSE {own.rmse:.3g}" if own.mape is None else f"MAPE {own.mape:.1f}%"
         return f"{error} on {own.tests:,} tests ({self.protocol})."

@@ -10,9 +10,10 @@ from frpbond.models.learned import ESTIMATORS
 from frpbond.models.model import Model
 from frpbond.models.published import EquationPredictor
 from frpbond.models.storage import load
-from frpbond.problems import get_problem
+from frpbond.problems import PROBLEMS, get_problem
 
 RECOMMENDED = "recommended"
+PROBLEM_NAMES = (*PROBLEMS, "custom")
 
 # Fitted to the literature databases by scripts/build_models.py.
 SHIPPED = {
@@ -37,11 +38,29 @@ def find_model(problem: str, model: str | Path | Model = RECOMMENDED) -> Model:
         raise InputError(_how_to_train(problem, str(model)))
     if not isinstance(model, Model) and not Path(model).exists():
         names = ", ".join(ready_names(problem)) or "none"
-        raise InputError(f"there is no model or file {str(model)!r}; the models ready for {problem} are: {names}")
+        raise InputError(
+            f"there is no model or file {str(model)!r}; the models ready for {problem} are: {names}"
+        )
     found = model if isinstance(model, Model) else load(model)
     if found.problem.name != problem:
-        raise InputError(f"{model} was made for {found.problem.name}, not {problem}: use it with that problem")
+        raise InputError(
+            f"{model} was made for {found.problem.name}, not {problem}: use it with that problem"
+        )
     return found
+
+
+def named_model(text: str, model: str | None = None) -> Model:
+    """The model that a file, a problem, or `problem/model` stands for. `model` may follow a bare problem."""
+    problem, _, name = text.partition("/")
+    if problem in PROBLEM_NAMES and not Path(text).is_file() and not (name and model):
+        return find_model(problem, name or model or RECOMMENDED)
+    if model:
+        raise InputError(f"{text} already names a model: leave out --model, or give a problem before it")
+    if not Path(text).exists():
+        raise InputError(
+            f"there is no model file {text}: name one, or a problem ({', '.join(PROBLEM_NAMES)})"
+        )
+    return load(text)
 
 
 def ready_names(problem: str) -> list[str]:
@@ -60,7 +79,7 @@ def _ready_model(problem_name: str, name: str) -> Model:
         domain = _ready_model(problem_name, RECOMMENDED).domain
     else:
         domain = Domain(dict(problem.tested_ranges))
-    card = Card(f"the published equation of {equation.title}, not fitted to tests")
+    card = Card(f"the published equation of {equation.title}")
     return Model(problem, equation.name, EquationPredictor(problem, equation), None, domain, card)
 
 

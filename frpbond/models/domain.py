@@ -52,6 +52,14 @@ class Clusters:
         """Rows by inputs, in the space where distances are measured."""
         return self.scaler.apply(_logarithms(self.offsets, columns))
 
+    def centre_columns(self) -> dict[str, Array]:
+        """The clusters' centres, as specimens."""
+        logarithms = self.scaler.undo(self.centres).T
+        return {
+            name: values if offset is None else np.round(np.exp(values) - offset, 12)
+            for (name, offset), values in zip(self.offsets.items(), logarithms, strict=True)
+        }
+
     def remoteness(self, columns: Columns) -> Array:
         return np.sqrt(np.min(self._squared_distances(columns), axis=0))
 
@@ -95,8 +103,17 @@ class Domain:
     @classmethod
     def fit(cls, columns: Columns, jointly: list[str]) -> Self:
         """`jointly` names the columns that every specimen has."""
-        ranges = {name: (float(np.nanmin(values)), float(np.nanmax(values))) for name, values in columns.items()}
+        ranges = {
+            name: (float(np.nanmin(values)), float(np.nanmax(values))) for name, values in columns.items()
+        }
         return cls(ranges, Clusters.fit({name: columns[name] for name in jointly}))
+
+    def typical(self) -> dict[str, Array]:
+        """The clusters' centres or, without clusters, specimens a third, half and two thirds up every range."""
+        if self.clusters:
+            centres = self.clusters.centre_columns()
+            return {name: np.clip(values, *self.ranges[name]) for name, values in centres.items()}
+        return {name: np.geomspace(*ends, 7)[2:5] for name, ends in self.ranges.items()}
 
     def remoteness(self, columns: Columns) -> Array | float:
         return self.clusters.remoteness(columns) if self.clusters else 0.0

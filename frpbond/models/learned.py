@@ -75,12 +75,20 @@ class LearnedPredictor:
     def median(self, columns: Columns) -> Array:
         rows = self.rows(columns)
         # `predict` may take a faster way through real rows than the tracer can follow.
-        output = self.estimator.predict(rows) if isinstance(rows, np.ndarray) else self.estimator.formula(rows)
+        output = (
+            self.estimator.predict(rows) if isinstance(rows, np.ndarray) else self.estimator.formula(rows)
+        )
         return np.exp(output) if self.log_target else output
 
     def absence_variance(self, columns: Columns) -> Array | float:
         optional = [feature for feature in self.features if feature.absence_variance]
         return sum(np.where(np.isnan(columns[f.name]), f.absence_variance, 0.0) for f in optional)
+
+    def describe(self) -> str:
+        if not hasattr(self.estimator, "describe"):
+            return ""
+        meaning = f"y is the {'logarithm of the ' * self.log_target}target:"
+        return f"{meaning}\n{self.estimator.describe([feature.label for feature in self.features])}"
 
     def to_state(self) -> dict[str, Any]:
         return {

@@ -40,6 +40,12 @@ class Model:
         used = {*self.predictor.inputs, *self.domain.ranges}
         return tuple(quantity.name for quantity in self.problem.inputs if quantity.name in used)
 
+    def typical_specimens(self) -> dict[str, Array]:
+        """A few made-up specimens amid the model's tests, with the optional inputs absent."""
+        typical = self.domain.typical()
+        absent = {q.name: np.nan if q.default is None else q.default for q in self.problem.inputs}
+        return {name: np.full(row_count(typical), value) for name, value in absent.items()} | typical
+
     def formula(self, columns: Columns) -> dict[str, Any]:
         """The whole prediction, in operations that the tracer follows."""
         results = {"predicted": self.predictor.median(columns)}
@@ -59,7 +65,9 @@ class Model:
         self, columns: Columns, shape: tuple[int, ...] = (-1,), row_numbers: Sequence[int] | Any = None
     ) -> Prediction:
         """Predict from checked columns. `row_numbers` are the specimens' rows in a file, for messages."""
-        with np.errstate(all="ignore"):  # a fitted formula may overflow far out of range: that is refused below
+        with np.errstate(
+            all="ignore"
+        ):  # a fitted formula may overflow far out of range: that is refused below
             blocks = [
                 self.formula(take(columns, slice(start, start + BLOCK)))
                 for start in range(0, row_count(columns), BLOCK)
@@ -77,7 +85,9 @@ class Model:
         row = int(np.argmin(sound))
         reason = "it lies too far from the model's tests; use another model, or train on tests like it"
         if isinstance(self.predictor, EquationPredictor):
-            reason = f"{self.problem.evaluate(self.predictor.equation, columns).reason(row)}; use another model"
+            reason = (
+                f"{self.problem.evaluate(self.predictor.equation, columns).reason(row)}; use another model"
+            )
         where = f"row {row_numbers[row]}" if row_numbers is not None else f"specimen {row + 1}"
         raise InputError(f"{self.name} gives no {self.problem.target.name} for {where}: {reason}")
 

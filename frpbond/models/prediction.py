@@ -51,6 +51,21 @@ class Prediction:
         problem = self.model.problem
         return {equation.name: problem.evaluate(equation, self.columns) for equation in problem.equations}
 
+    @property
+    def effective_lengths(self) -> dict[str, Any]:
+        """The effective bond length, in mm, of each equation that has one."""
+        return {name: self._shaped(o.terms["Le"]) for name, o in self.outcomes.items() if "Le" in o.terms}
+
+    def left_out(self, row: int = 0) -> dict[str, str]:
+        """The equations that do not apply to one specimen, each with the reason."""
+        return {name: reason for name, outcome in self.outcomes.items() if (reason := outcome.reason(row))}
+
+    def head(self, count: int) -> "Prediction":
+        """The first specimens, flat."""
+        return Prediction(
+            self.model, take(self.columns, slice(count)), take(self.results, slice(count)), (-1,)
+        )
+
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""
         return self.model.domain.unusual(take(self.columns, slice(row, row + 1)))
@@ -65,13 +80,18 @@ class Prediction:
             (low, high), value = self.model.domain.ranges[name], self.columns[name][row]
             if not low <= value <= high:
                 unit = self.model.problem.quantity(name).unit
-                beyond.append(f"{name} = {value:.4g} is outside the tested {low:.4g} to {high:.4g} {unit}".strip())
+                beyond.append(
+                    f"{name} = {value:.4g} is outside the tested {low:.4g} to {high:.4g} {unit}".strip()
+                )
         return "; ".join(beyond) or f"no test has such {' and '.join(names)} together with the other inputs"
 
     def _shaped(self, flat: Array | None) -> Any:
         if flat is None:
             return None
         return flat.reshape(self.shape) if self.shape else flat.item()
+
+    def __len__(self) -> int:
+        return len(self.results["predicted"])
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{key}={self._shaped(values)!r}" for key, values in self.results.items())

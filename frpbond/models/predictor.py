@@ -21,6 +21,9 @@ class Predictor(Protocol):
     def absence_variance(self, columns: Columns) -> Array | float:
         """The variance that absent optional inputs add to the logarithm of the prediction."""
 
+    def describe(self) -> str:
+        """Its formula or rules in print, if they are short enough to read."""
+
     def to_state(self) -> dict[str, Any]:
         """JSON values, with no training rows among them."""
 

@@ -29,6 +29,9 @@ class EquationPredictor:
     def absence_variance(self, columns: Columns) -> float:
         return 0.0
 
+    def describe(self) -> str:
+        return f"{self.equation.title}: {self.equation.source}"
+
     def to_state(self) -> dict[str, Any]:
         return {"equation": self.equation.name, "scale": self.scale}
 

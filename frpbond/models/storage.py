@@ -85,7 +85,9 @@ def from_document(document: Document) -> Model:
         predictor_from_state(problem, document["predictor"]),
         Interval(**document["interval"]) if document["interval"] else None,
         Domain(ranges, Clusters.from_state(document["clusters"]) if document["clusters"] else None),
-        Card(**card | {"accuracy": tuple(Score(**s) for s in card["accuracy"]), "notes": tuple(card["notes"])}),
+        Card(
+            **card | {"accuracy": tuple(Score(**s) for s in card["accuracy"]), "notes": tuple(card["notes"])}
+        ),
     )
 
 
@@ -94,7 +96,9 @@ def save(model: Model, path: str | Path) -> None:
 
     text = json.dumps(to_document(model), indent=1) + "\n"
     if len(text) > MOST_BYTES:
-        raise InputError(f"the model would exceed the limit of {MOST_BYTES >> 20} MB for a file: fit a smaller one")
+        raise InputError(
+            f"the model would exceed the limit of {MOST_BYTES >> 20} MB for a file: fit a smaller one"
+        )
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8")
 

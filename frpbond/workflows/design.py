@@ -8,6 +8,7 @@ tested range is scanned, and only the first crossing is refined.
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,8 +17,11 @@ from frpbond.arrays import Array, Columns, Mask
 from frpbond.errors import InputError
 from frpbond.models.model import Model
 from frpbond.models.prediction import Prediction
+from frpbond.problems.quantity import Quantity
 
 SOLVABLE = {"sheet": ("Lf", "bf", "tf"), "shear": ("rho_v",)}
+LOAD = Quantity("load", "design load", "kN", (0.001, 20_000))
+STRESS_LIMIT = Quantity("ffu", "stress allowed in the FRP", "MPa", (10, 10_000))
 SCAN_POINTS = 2000
 DIGITS = 4  # the answer is rounded up to these, so that the number printed carries the load too
 LEVEL = 0.01  # a bond has levelled off once no further length adds more than this share
@@ -87,17 +91,18 @@ def design(
     model: Model,
     inputs: Mapping[str, ArrayLike],
     *,
-    load: float,
+    load: float | str,
     gamma: float,
     solve: str | None = None,
-    ffu: float | None = None,
+    ffu: float | str | None = None,
 ) -> Design:
     """Solve for the one input left out. Raises InputError, with the reason, where no value in the domain will do.
 
     `load` is in kN. `ffu`, in MPa, is the greatest stress allowed in the FRP; for stirrups it defaults to `fv`.
     """
     unknown = _unknown(model, inputs, solve)
-    _check_demands(model, unknown, load, gamma, ffu)
+    load, ffu = _number(LOAD, load), None if ffu is None else _number(STRESS_LIMIT, ffu)
+    _check_demands(model, unknown, gamma, ffu)
     known = _known_inputs(model, inputs, unknown)
     if unknown == "rho_v":
         ffu = min(float(known["fv"][0]), ffu or math.inf)
@@ -118,7 +123,9 @@ def design(
     else:
         governs = "FRP stress" if fine.cap[best - 1] < load else "strength"
     value, resistance, stress = (float(a[best]) for a in (fine.values, fine.resistance, fine.stress))
-    return Design(unknown, value, load, gamma, resistance, stress, ffu, governs, search.predict(np.array([value]), ()))
+    return Design(
+        unknown, value, load, gamma, resistance, stress, ffu, governs, search.predict(np.array([value]), ())
+    )
 
 
 def _unknown(model: Model, inputs: Mapping[str, ArrayLike], solve: str | None) -> str:
@@ -127,21 +134,34 @@ def _unknown(model: Model, inputs: Mapping[str, ArrayLike], solve: str | None) -
     solvable = SOLVABLE[model.problem.name]
     absent = [name for name in solvable if name not in inputs and solve in (None, name)]
     if len(absent) != 1:
-        raise InputError(f"leave out exactly the input to solve for, one of {', '.join(solvable)}, and give the rest")
+        raise InputError(
+            f"leave out exactly the input to solve for, one of {', '.join(solvable)}, and give the rest"
+        )
     return absent[0]
 
 
-def _check_demands(model: Model, unknown: str, load: float, gamma: float, ffu: float | None) -> None:
+def _check_demands(model: Model, unknown: str, gamma: float, ffu: float | None) -> None:
     if model.interval is None:
-        raise InputError(f"{model.name} has no 5% fractile to design with: use a model that was fitted to tests")
-    if not 0 < load < math.inf:
-        raise InputError(f"load is {load:g} kN: give a positive force")
+        raise InputError(
+            f"{model.name} has no 5% fractile to design with: use a model that was fitted to tests"
+        )
     if not 1 <= gamma < math.inf:
-        raise InputError(f"gamma is {gamma:g}: give a partial factor of at least 1, which divides the resistance")
+        raise InputError(
+            f"gamma is {gamma:g}: give a partial factor of at least 1, which divides the resistance"
+        )
     if ffu is None and unknown == "tf":
-        raise InputError("solving for tf needs ffu, the stress allowed in the FRP: a thin sheet may rupture first")
-    if ffu is not None and not 10 <= ffu <= 10_000:
-        raise InputError(f"ffu is {ffu:g} MPa, which is implausible for FRP: give 10 to 10000 MPa, or name the unit")
+        raise InputError(
+            "solving for tf needs ffu, the stress allowed in the FRP: a thin sheet may rupture first"
+        )
+
+
+def _number(quantity: Quantity, given: float | str) -> float:
+    value = quantity.read(given)
+    if value.ndim:
+        raise InputError(f"design takes one specimen: give a single {quantity.name}")
+    if quantity.faults(value):
+        raise InputError(quantity.explain(float(value)))
+    return float(value)
 
 
 def _known_inputs(model: Model, inputs: Mapping[str, ArrayLike], unknown: str) -> Columns:
@@ -159,6 +179,15 @@ def _scan_values(model: Model, known: Columns, unknown: str) -> Array:
         low, high = (min(end, known["bc"][0]) for end in (low, high))
     values = np.clip(np.geomspace(low or high / 1000, high or 1.0, SCAN_POINTS) if high else [], low, high)
     return np.concatenate([[low], values])
+
+
+def round_up(value: float) -> float:
+    """To the digits of an answer, for one that a change of unit has made uneven.
+
+    >>> round_up(3.14109), round_up(79.8)
+    (3.142, 79.8)
+    """
+    return float(Context(prec=DIGITS, rounding=ROUND_CEILING).create_decimal(repr(value)))
 
 
 def _round_values(below: float, above: float) -> Array:

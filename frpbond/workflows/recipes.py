@@ -14,6 +14,7 @@ from frpbond.evaluate.splits import Fold, series_folds
 from frpbond.learn.base import Regressor
 from frpbond.models.catalogue import RECOMMENDED, SHIPPED
 from frpbond.models.learned import ESTIMATORS, Feature, LearnedPredictor, estimator_class
+from frpbond.models.model import Model
 from frpbond.models.predictor import Predictor
 from frpbond.models.published import EquationPredictor
 from frpbond.problems.problem import Problem
@@ -37,6 +38,17 @@ class Recipe:
     settings: Mapping[str, Any] = field(default_factory=dict)
     seed: int = 0
 
+    @classmethod
+    def of(cls, model: Model) -> "Recipe":
+        """The recipe that would fit a model like this one to other tests."""
+        predictor = model.predictor
+        if isinstance(predictor, LearnedPredictor):
+            settings = predictor.estimator.get_params() | {"log": predictor.log_target}
+            return cls(
+                predictor.algorithm, {name: settings[name] for name in setting_names(predictor.algorithm)}
+            )
+        return cls(predictor.equation.name if isinstance(predictor, EquationPredictor) else RECOMMENDED)
+
     def __str__(self) -> str:
         settings = ", ".join(f"{name}={value}" for name, value in self.settings.items())
         return f"{self.name} ({settings})" if settings else self.name
@@ -45,7 +57,9 @@ class Recipe:
         """Refuse an unknown model or setting."""
         names = [RECOMMENDED, *ESTIMATORS, *(equation.name for equation in problem.equations)]
         if self.name not in names:
-            raise InputError(f"there is no model {self.name!r} for {problem.name}; choose from {', '.join(names)}")
+            raise InputError(
+                f"there is no model {self.name!r} for {problem.name}; choose from {', '.join(names)}"
+            )
         known = setting_names(self.name)
         if unknown := [name for name in self.settings if name not in known]:
             remedy = f"it has {', '.join(known)}" if known else f"only {', '.join(ESTIMATORS)} have settings"
@@ -85,7 +99,9 @@ class Recipe:
         if not isinstance(log, bool):
             raise InputError(f"log must be true or false, not {log!r}")
         if log and measured.min() <= 0:
-            raise InputError(f"log=true needs a positive {problem.target.name}, but one is {measured.min():g}")
+            raise InputError(
+                f"log=true needs a positive {problem.target.name}, but one is {measured.min():g}"
+            )
         features = tuple(_feature(q, columns[q.name], log) for q in usable_inputs(problem, columns))
         try:
             predictor = LearnedPredictor(self.name, self._estimator(settings, len(features)), features, log)
@@ -113,7 +129,9 @@ class Recipe:
 
         def inner_error(candidate: Recipe) -> float:
             with np.errstate(all="ignore"):
-                errors = prediction_errors(problem, measured, held_out(candidate, problem, columns, series, folds))
+                errors = prediction_errors(
+                    problem, measured, held_out(candidate, problem, columns, series, folds)
+                )
                 return float(np.nan_to_num(np.mean(errors**2), nan=np.inf))
 
         return min((replace(candidate, seed=self.seed) for candidate in CANDIDATES), key=inner_error)

@@ -51,7 +51,9 @@ def train(
 
     remarks = [*notes] if grouping.by_series else [*notes, grouping.describe()]
     if interval is None:
-        remarks.append(f"Fractiles need at least {LEAST_ERRORS} tests of {LEAST_DESIGNS} designs, so there are none.")
+        remarks.append(
+            f"Fractiles need at least {LEAST_ERRORS} tests of {LEAST_DESIGNS} designs, so there are none."
+        )
     card = Card(
         recipe=_describe(recipe, predictor),
         data=data,
@@ -106,7 +108,9 @@ def _interval(
         )
     if design_labels(problem, columns).max() + 1 < LEAST_DESIGNS:
         return None
-    return Interval.from_errors(errors, predictor.absence_variance(columns), relative=problem.name != "custom")
+    return Interval.from_errors(
+        errors, predictor.absence_variance(columns), relative=problem.name != "custom"
+    )
 
 
 def _accuracy(problem: Problem, name: str, columns: Columns, unseen: Array) -> tuple[Score, ...]:

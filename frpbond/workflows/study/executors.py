@@ -65,6 +65,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: start one with `dask scheduler`") from error
+        raise InputError(
+            f"cannot reach a Dask scheduler at {address}: start one with `dask scheduler`"
+        ) from error
     with client:
         yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]

@@ -43,7 +43,9 @@ def appending(path: str | Path, settings: dict[str, Any]) -> Iterator[tuple[Resu
             temporary.write_bytes(_line({"format": FORMAT, "version": VERSION, "study": settings}))
     results, whole = read(path)
     # The protocol only puts the other settings into words.
-    if differing := [key for key in settings if key != "protocol" and settings[key] != results.settings.get(key)]:
+    if differing := [
+        key for key in settings if key != "protocol" and settings[key] != results.settings.get(key)
+    ]:
         raise InputError(
             f"{path} holds a study with other {' and '.join(differing)}: repeat the command that began it, "
             "or name another study file"
@@ -71,7 +73,9 @@ def _settings(path: str | Path, first_line: bytes) -> dict[str, Any]:
     if not is_ours:
         raise InputError(f"{path} is not a frpbond study file: name another")
     if is_newer:
-        raise InputError(f"{path} has format version {header['version']}, newer than this frpbond: upgrade frpbond")
+        raise InputError(
+            f"{path} has format version {header['version']}, newer than this frpbond: upgrade frpbond"
+        )
     return settings
 
 

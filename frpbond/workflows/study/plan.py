@@ -66,7 +66,9 @@ class Study:
         if not 0 < test_fraction < 1:
             raise InputError(f"test fraction is {test_fraction:g}: give a share between 0 and 1, such as 0.3")
         if not 1 <= repeats * len(recipes) <= MOST_RUNS:
-            raise InputError(f"{len(recipes):,} models times {repeats:,} repeats: ask for 1 to {MOST_RUNS:,} runs")
+            raise InputError(
+                f"{len(recipes):,} models times {repeats:,} repeats: ask for 1 to {MOST_RUNS:,} runs"
+            )
         for recipe in recipes:
             recipe.check(problem)
         grouping = group_tests(problem, columns, series)

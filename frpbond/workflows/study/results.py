@@ -23,8 +23,26 @@ class Results:
     @property
     def recipes(self) -> list[Recipe]:
         return [
-            Recipe(model["name"], {k: tuple(v) if isinstance(v, list) else v for k, v in model["settings"].items()})
+            Recipe(
+                model["name"],
+                {k: tuple(v) if isinstance(v, list) else v for k, v in model["settings"].items()},
+            )
             for model in self.settings["models"]
+        ]
+
+    def varying(self) -> list[str]:
+        """The settings that take several values."""
+        seen: dict[str, set[Any]] = {}
+        for recipe in self.recipes:
+            for name, value in recipe.settings.items():
+                seen.setdefault(name, set()).add(value)
+        return [name for name, values in seen.items() if len(values) > 1]
+
+    def labels(self) -> list[str]:
+        """Each model's name, with the settings that tell it from the others."""
+        varying = self.varying()
+        return [
+            str(Recipe(r.name, {k: v for k, v in r.settings.items() if k in varying})) for r in self.recipes
         ]
 
     def scores(self, metric: str = "rmse", side: str = "test") -> Array:
@@ -50,7 +68,9 @@ class Results:
             known = scores[~np.isnan(scores)]
             deviation = known.std(ddof=1) if len(known) > 1 else np.nan
             rows.append(
-                (known.mean(), deviation, *np.quantile(known, (0.5, 0.05, 0.95))) if len(known) else [np.nan] * 5
+                (known.mean(), deviation, *np.quantile(known, (0.5, 0.05, 0.95)))
+                if len(known)
+                else [np.nan] * 5
             )
         return dict(zip(("mean", "sd", "median", "p5", "p95"), np.array(rows).T, strict=True))
 
@@ -58,7 +78,9 @@ class Results:
         """The models from best to worst mean test score. One with failed runs comes after those with none."""
         loss = self.statistics(metric)["mean"] * (-1 if metric in HIGHER_IS_BETTER else 1)
         failed = self.failures()
-        return sorted(range(len(loss)), key=lambda model: (model in failed, np.nan_to_num(loss[model], nan=np.inf)))
+        return sorted(
+            range(len(loss)), key=lambda model: (model in failed, np.nan_to_num(loss[model], nan=np.inf))
+        )
 
     def table(self) -> dict[str, Any]:
         """A row for each model, with every statistic of every test score, and the mean training scores."""

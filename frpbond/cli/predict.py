@@ -1,0 +1,96 @@
+"""`frpbond predict`."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from frpbond.cli import options, predictions
+from frpbond.cli.display import Display
+from frpbond.cli.parser import Parser
+from frpbond.cli.terminal import note, print_json
+from frpbond.errors import InputError
+from frpbond.models.catalogue import find_model
+from frpbond.models.model import Model
+from frpbond.models.prediction import Prediction
+
+if TYPE_CHECKING:
+    from frpbond.tables.specimens import Specimens
+    from frpbond.workflows.nearest import NearestTests
+
+EXAMPLE = "frpbond predict sheet --bc 200 --fc 40.1 --bf 100 --Ef 240 --tf 0.1178 --Lf 150"
+
+
+def configure(parser: Parser) -> None:
+    options.add_problem(parser)
+    parser.add_argument(
+        "file", nargs="?", metavar="SPECIMENS", help="a CSV file or a workbook, or -; flags add what it lacks"
+    )
+    options.add_model(parser)
+    options.add_units(parser)
+    options.add_json(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write CSV or .xlsx; - is CSV on standard output"
+    )
+    parser.add_argument(
+        "--details", action="store_true", help="add the equations and unusual inputs to a table"
+    )
+    parser.add_argument("--nearest", action="store_true", help="show the nearest tests in the literature")
+    parser.add_argument("--report", metavar="FILE", help="write a calculation sheet as HTML")
+    options.add_specimen(parser)
+    options.add_read_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.output or args.report:
+        from frpbond.tables.atomic import refuse_overwrite
+
+        refuse_overwrite([args.output, args.report], [args.file, args.model])
+    if args.json and args.output == "-":
+        raise InputError("--json and `-o -` both write to standard output: choose one")
+    display = Display(args.units)
+    prediction, specimens = _predict(find_model(args.problem, args.model), args)
+    nearest = _nearest(prediction) if args.nearest else None
+
+    if args.report:
+        from frpbond.report.calculation import write_calculation
+
+        write_calculation(args.report, prediction, args.units)
+    if args.output:
+        from frpbond.tables.writer import write_table
+
+        inputs = (
+            {} if specimens else predictions.input_columns(prediction, list(options.specimen(args)), display)
+        )
+        write_table(
+            args.output, inputs | predictions.columns(prediction, display, args.details), beside=specimens
+        )
+    if args.json:
+        print_json(
+            predictions.document(prediction, display) | ({"nearest": nearest.columns} if nearest else {})
+        )
+    elif args.output:
+        note(*predictions.table_remarks(prediction, display))
+    elif specimens:
+        print(predictions.table_text(prediction, specimens, display, args.details))
+    else:
+        print(predictions.specimen_text(prediction, display))
+    if nearest and not args.json:
+        print(f"\n{predictions.nearest_text(prediction, nearest, display)}")
+
+
+def _predict(model: Model, args: argparse.Namespace) -> "tuple[Prediction, Specimens | None]":
+    given = options.specimen(args)
+    if args.file is None:
+        return model.predict(**given), None
+    from frpbond.tables.specimens import read_specimens
+
+    specimens = read_specimens(args.file, model.problem, options=options.read_options(args), given=given)
+    note(*specimens.notes)
+    return model.predict_columns(specimens.columns, row_numbers=specimens.rows), specimens
+
+
+def _nearest(prediction: Prediction) -> "NearestTests":
+    from frpbond.workflows.nearest import nearest_tests
+
+    if len(prediction) > 1:
+        raise InputError(f"--nearest takes one specimen, not {len(prediction):,}: give its inputs as flags")
+    return nearest_tests(prediction.model.problem, prediction.columns)

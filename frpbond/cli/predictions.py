@@ -1,0 +1,186 @@
+"""A prediction as text, JSON values, or the columns of a table."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from frpbond.cli.display import Display
+from frpbond.cli.terminal import format_table, number, paragraph
+from frpbond.models.prediction import Prediction
+
+if TYPE_CHECKING:
+    from frpbond.tables.specimens import Specimens
+    from frpbond.workflows.nearest import NearestTests
+
+FRACTILES = ("predicted", "lower", "upper")
+MOST_ROWS_SHOWN = 1000
+UNCHECKED = "* Not confirmed in full by a second source. No equation was checked against its original."
+
+
+def specimen_text(prediction: Prediction, display: Display) -> str:
+    """One specimen: the model's result, then every equation."""
+    model, problem = prediction.model, prediction.model.problem
+    unit = problem.target.unit
+    result = f"{problem.target.name} = {display.text(prediction.predicted, unit)}"
+    if model.interval:
+        lower, upper = (display.text(value, unit) for value in (prediction.lower, prediction.upper))
+        result += f"  (5% fractile {lower}, 95% fractile {upper})"
+    else:
+        result += "  (no tests support fractiles)"
+    head = [
+        result,
+        f"In domain: {'yes' if prediction.in_domain else 'NO'}, {prediction.domain_remark()}.",
+        _model_remark(prediction),
+    ]
+    foot = [f"Left out: {name}, as {reason}." for name, reason in prediction.left_out().items()]
+    foot += [f"Assumed: {assumption}." for assumption in problem.assumptions(prediction.columns)]
+    parts = [_paragraphs(head), _equations_text(prediction, display), _paragraphs([*foot, *problem.notes])]
+    return "\n\n".join(filter(None, parts))
+
+
+def _model_remark(prediction: Prediction) -> str:
+    return f"Model: {prediction.model.name}. {prediction.model.card.summary()}"
+
+
+def _paragraphs(texts: list[str]) -> str:
+    return "\n".join(paragraph(text, "  ") for text in texts)
+
+
+def _equations_text(prediction: Prediction, display: Display) -> str:
+    target = prediction.model.problem.target
+    outcomes = [outcome for outcome in prediction.outcomes.values() if not math.isnan(outcome.value[0])]
+    lengths = prediction.effective_lengths
+    rows = []
+    for basis in ("mean", "design"):
+        if group := [outcome for outcome in outcomes if outcome.equation.basis == basis]:
+            heading = (f"{basis.capitalize()} values", display.heading(target.name, target.unit))
+            rows += [("", "", ""), (*heading, display.heading("Le", "mm") if lengths else "")]
+        for outcome in group:
+            name = outcome.equation.name
+            length = display.number(lengths.get(name), "mm") if lengths else ""
+            marked = name if outcome.equation.confirmed else f"{name} *"
+            rows.append((f"  {marked}", display.number(outcome.value[0], target.unit), length))
+    if not rows:
+        return ""
+    lines = [format_table(rows[1], rows[2:]), ""]
+    means = [outcome.value[0] for outcome in outcomes if outcome.equation.basis == "mean"]
+    if prediction.model.interval is None and len(means) > 2:
+        low, middle, high = (display.text(value, target.unit) for value in np.quantile(means, (0, 0.5, 1)))
+        lines.append(f"The mean values spread from {low} to {high}, with a median of {middle}.")
+    if not all(outcome.equation.confirmed for outcome in outcomes):
+        lines.append(UNCHECKED)
+    return "\n".join(lines).rstrip()
+
+
+def document(prediction: Prediction, display: Display) -> dict[str, Any]:
+    """For one specimen, plain values. For a file, a list in place of each, with null where there is none."""
+    model, problem = prediction.model, prediction.model.problem
+    unit, single = problem.target.unit, prediction.shape == ()
+    left_out = prediction.left_out() if single else {}
+    shown = [equation for equation in problem.equations if equation.name not in left_out]
+    values, lengths = prediction.equations, prediction.effective_lengths
+    assumed = [
+        problem.assumptions(prediction.columns, row) for row in range(min(len(prediction), MOST_ROWS_SHOWN))
+    ]
+    return {
+        "problem": problem.name,
+        "model": model.name,
+        "target": problem.target.name,
+        "unit": display.unit(unit),
+        **{key: display.value(getattr(prediction, key), unit) for key in FRACTILES},
+        "in_domain": prediction.in_domain,
+        "unusual": prediction.unusual() if single else _unusual(prediction),
+        "equations": {e.name: display.value(values[e.name], unit) for e in shown},
+        "effective_lengths": {
+            e.name: display.value(lengths[e.name], "mm") for e in shown if e.name in lengths
+        },
+        "length_unit": display.unit("mm"),
+        "design_equations": [equation.name for equation in shown if equation.basis == "design"],
+        "unconfirmed_equations": [equation.name for equation in shown if not equation.confirmed],
+        "left_out": left_out,
+        "assumptions": list(dict.fromkeys(assumption for row in assumed for assumption in row)),
+        "accuracy": model.card.summary(),
+        "notes": problem.notes,
+    }
+
+
+def _unusual(prediction: Prediction) -> list[list[str]]:
+    inside = prediction.results["in_domain"]
+    return [[] if inside[row] else prediction.unusual(row) for row in range(len(prediction))]
+
+
+def columns(prediction: Prediction, display: Display, details: bool = False) -> dict[str, Any]:
+    """What a prediction adds to a table."""
+    problem = prediction.model.problem
+    unit = problem.target.unit
+    added = {key: display.value(prediction.results.get(key), unit) for key in FRACTILES}
+    added["in_domain"] = prediction.results["in_domain"]
+    if display.unit(unit) != unit:
+        added["unit"] = [display.unit(unit)] * len(prediction)
+    if details:
+        added["unusual"] = [" ".join(names) for names in _unusual(prediction)]
+        for name, outcome in prediction.outcomes.items():
+            if not outcome.equation.unavailable:
+                label = f"{name} (design)" if outcome.equation.basis == "design" else name
+                added[label] = display.value(outcome.value, unit)
+    return added
+
+
+def input_columns(prediction: Prediction, names: list[str], display: Display) -> dict[str, Any]:
+    """Some inputs, under headings that state their units."""
+    table: dict[str, Any] = {}
+    for quantity in map(prediction.model.problem.quantity, names):
+        values = prediction.columns[quantity.name]
+        table[display.heading(quantity.name, quantity.unit)] = (
+            [quantity.show(code) for code in values]
+            if quantity.choices
+            else display.value(values, quantity.unit)
+        )
+    return table
+
+
+def table_text(prediction: Prediction, specimens: "Specimens", display: Display, details: bool) -> str:
+    """A line for each specimen of a file."""
+    shown, problem = prediction.head(MOST_ROWS_SHOWN), prediction.model.problem
+    required = [quantity.name for quantity in problem.inputs if quantity.required]
+    table = {"row": [str(row) for row in specimens.rows[:MOST_ROWS_SHOWN]]} | _labels(specimens)
+    table |= {
+        name: [f"{value:.5g}" for value in values]
+        for name, values in input_columns(shown, required, display).items()
+    }
+    for name, values in columns(shown, display, details).items():
+        table[name] = [_cell(value) for value in ([None] * len(shown) if values is None else values)]
+    remarks = table_remarks(prediction, display)
+    if len(prediction) > len(shown):
+        remarks.insert(0, f"... and {len(prediction) - len(shown):,} more rows: -o writes them all.")
+    return f"{format_table(list(table), zip(*table.values(), strict=True))}\n\n{_paragraphs([*remarks, *problem.notes])}"
+
+
+def _labels(specimens: "Specimens") -> dict[str, list[str]]:
+    return {}
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, np.bool_):
+        return "yes" if value else "NO"
+    return value if isinstance(value, str) else number(value)
+
+
+def table_remarks(prediction: Prediction, display: Display) -> list[str]:
+    target = prediction.model.problem.target
+    meaning = f"`predicted` is {display.heading(target.name, target.unit)}"
+    fractiles = "; `lower` and `upper` are its 5% and 95% fractiles" * bool(prediction.model.interval)
+    remarks = [f"{meaning}{fractiles}.", _model_remark(prediction)]
+    if outside := len(prediction) - int(prediction.results["in_domain"].sum()):
+        remarks.append(
+            f"{outside:,} of {len(prediction):,} specimens lie outside its domain; --details says why."
+        )
+    return remarks
+
+
+def nearest_text(prediction: Prediction, nearest: "NearestTests", display: Display) -> str:
+    quantities = [prediction.model.problem.quantity(name) for name in nearest.columns]
+    cells = [[f"{display.value(value, q.unit):.4g}" for value in nearest.columns[q.name]] for q in quantities]
+    table = format_table([display.heading(q.name, q.unit) for q in quantities], zip(*cells, strict=True), ">")
+    return f"{paragraph(f'The nearest real tests (credit: {nearest.credit}):')}\n{table}"

@@ -1,0 +1,137 @@
+"""`frpbond study`."""
+
+import argparse
+import hashlib
+import json
+import math
+from itertools import product
+from typing import Any
+
+from frpbond.cli import options
+from frpbond.cli.terminal import Progress, format_table, note, number, print_json, records
+from frpbond.errors import InputError
+from frpbond.models.catalogue import RECOMMENDED
+from frpbond.tables.atomic import refuse_overwrite
+from frpbond.tables.writer import write_table
+from frpbond.workflows.study import Results, Study, dask_cluster, local_pool, recipe_grid, run_study
+from frpbond.workflows.study.grid import MOST_MODELS
+from frpbond.workflows.study.plan import METRICS, SPLITS
+
+EXAMPLE = "frpbond study sheet tests.csv --model bayes --grid hidden=2:10:2 --repeats 50 --plot study.png"
+MOST_SHOWN = 25
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_tests(parser)
+    parser.add_argument(
+        "--model", action="append", metavar="NAMES", help="as for train; repeatable, or a,b,c"
+    )
+    options.add_settings(parser)
+    parser.add_argument(
+        "--grid",
+        action="append",
+        type=options.pair,
+        default=[],
+        metavar="NAME=VALUES",
+        help="values to try: 5,10,20 or a range 10:20[:step], or two layers 10:20x10:20; repeatable",
+    )
+    parser.add_argument(
+        "--repeats", type=options.count, default=20, help="the number of splits (default: 20)"
+    )
+    parser.add_argument(
+        "--split",
+        choices=SPLITS,
+        default="series",
+        help="hold out whole series (default), or rows as the papers do",
+    )
+    parser.add_argument("--test-fraction", type=float, default=0.3, metavar="SHARE", help="(default: 0.3)")
+    options.add_seed(parser)
+    parser.add_argument(
+        "--metric", choices=METRICS, help="to rank and plot by (default: mape; rmse for custom)"
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--workers", type=options.count, help="processes here (default: one for each core)")
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    parser.add_argument(
+        "--study-file",
+        metavar="FILE",
+        help="where runs are saved, and resumed from (default: study-<id>.jsonl)",
+    )
+    parser.add_argument("-o", "--output", metavar="FILE", help="write the table, as CSV or .xlsx")
+    parser.add_argument(
+        "--plot", metavar="FILE", help="draw scores, convergence and heat maps (.png, .svg, .pdf)"
+    )
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    grid = {name: [value] for name, value in options.settings(args).items()}
+    for name, text in args.grid:
+        grid.setdefault(name, []).extend(grid_values(text))
+    models = [name for names in args.model or [RECOMMENDED] for name in names.split(",")]
+    problem, tests = options.read_tests(args)
+    chosen = {name: getattr(args, name) for name in ("repeats", "split", "test_fraction", "seed")}
+    study = Study.plan(problem, tests.columns, tests.series, recipe_grid(models, grid), **chosen)
+    # The same command finds its own file again, and another command never meets it.
+    file = (
+        args.study_file
+        or f"study-{hashlib.sha256(json.dumps(study.settings()).encode()).hexdigest()[:8]}.jsonl"
+    )
+    refuse_overwrite([file, args.output, args.plot], [args.file])
+    options.check_picture(args.plot)
+
+    with dask_cluster(args.scheduler) if args.scheduler else local_pool(args.workers) as executor:
+        results = run_study(study, executor, file=file, progress=Progress("runs"))
+    metric = args.metric or ("rmse" if problem.name == "custom" else "mape")
+    if args.output:
+        write_table(args.output, results.table())
+    if args.plot:
+        from frpbond.report.study_figure import draw_study
+
+        draw_study(args.plot, results, metric)
+    if args.json:
+        print_json(records(results.table()))
+    elif args.output != "-":
+        print(summary(results, metric))
+    for model, reasons in results.failures().items():
+        note(f"{len(reasons)} runs of {results.recipes[model]} failed, the first because {reasons[0]}")
+    note(f"the runs are saved in {file}")
+
+
+def grid_values(text: str) -> list[Any]:
+    """
+    >>> grid_values("2:6:2,relu,3:4x8")
+    [2, 4, 6, 'relu', (3, 8), (4, 8)]
+    """
+    values: list[Any] = []
+    for item in text.split(","):
+        if ":" not in item:
+            values.append(options.setting(item))
+            continue
+        try:
+            bounds = [[int(end) for end in layer.split(":")] for layer in item.split("x")]
+            layers = [range(ends[0], ends[:2][-1] + 1, *ends[2:]) for ends in bounds]
+            size = math.prod(map(len, layers))
+        except (ValueError, TypeError, OverflowError):
+            size = 0
+        if not 1 <= size <= MOST_MODELS:
+            raise InputError(
+                f"{item!r} is no range of 1 to {MOST_MODELS:,} whole numbers, such as 10:20 or 2:10:2"
+            )
+        values += product(*layers) if len(layers) > 1 else layers[0]
+    return values
+
+
+def summary(results: Results, metric: str) -> str:
+    """The models from best to worst."""
+    order, names, table = results.ranking(metric), results.labels(), results.table()
+    shown = [f"{metric}_{statistic}" for statistic in ("mean", "sd", "median", "p5", "p95")]
+    shown += [f"train_{metric}_mean", *(f"{other}_mean" for other in ("rmse", "r2") if other != metric)]
+    header = ["Model", "runs", f"test {metric}: mean", "sd", "median", "5%", "95%", "train mean"]
+    header += [f"test {name.removesuffix('_mean')}" for name in shown[6:]]
+    rows = [
+        (names[model], str(table["runs"][model]), *(number(table[name][model], 3) for name in shown))
+        for model in order[:MOST_SHOWN]
+    ]
+    more = f"\n... and {len(order) - MOST_SHOWN} more: -o writes them all" if len(order) > MOST_SHOWN else ""
+    return f"{results.settings['protocol']}.\n\n{format_table(header, rows)}{more}"

@@ -1,0 +1,52 @@
+"""`frpbond train`."""
+
+import argparse
+from dataclasses import asdict
+
+from frpbond.cli import options
+from frpbond.cli.cards import accuracy_text
+from frpbond.cli.terminal import Progress, paragraph, print_json
+from frpbond.models.catalogue import RECOMMENDED
+from frpbond.models.learned import ESTIMATORS
+from frpbond.tables.atomic import refuse_overwrite
+from frpbond.workflows.reading import table_name
+from frpbond.workflows.recipes import Recipe
+from frpbond.workflows.train import FOLDS, train
+
+EXAMPLE = "frpbond train sheet tests.csv --model bayes --set hidden=8 -o model.json"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_tests(parser)
+    parser.add_argument(
+        "--model",
+        default=RECOMMENDED,
+        metavar="NAME",
+        help=f"{RECOMMENDED} (the default), {', '.join(ESTIMATORS)}, or an equation to rescale",
+    )
+    options.add_settings(parser)
+    options.add_seed(parser)
+    parser.add_argument(
+        "--folds",
+        type=options.count,
+        default=FOLDS,
+        help=f"for the error and the interval (default: {FOLDS})",
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the model file to write")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    refuse_overwrite([args.output], [args.file])
+    recipe = Recipe(args.model, options.settings(args), args.seed)
+    problem, tests = options.read_tests(args)
+    name = table_name(args.file)
+    model = train(
+        problem, tests.columns, tests.series, recipe, folds=args.folds, data=name, progress=Progress("folds")
+    )
+    model.save(args.output)
+    if args.json:
+        print_json(asdict(model.card))
+    else:
+        print(paragraph(f"Fitted to {model.card.rows:,} tests: {model.card.recipe}."), end="\n\n")
+        print(accuracy_text(model), f"Wrote {args.output}.", sep="\n\n")
