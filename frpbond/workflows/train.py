@@ -43,7 +43,6 @@ def train(
     grouping = group_tests(problem, columns, series)
     require_two_groups(grouping)
     splits = series_folds(grouping.labels, folds)
-    measured = columns[problem.target.name]
 
     predictor = recipe.fit(problem, columns, grouping.labels)
     unseen = held_out(recipe, problem, columns, grouping.labels, splits, progress)
