@@ -26,6 +26,24 @@ eigenvalues as JᵀJ. With M for either, and m for its size, (2) takes one Chole
     γ = m − λ trace (M + λI)⁻¹                                                                (3)
 
 An epoch is one step down F, and then (3) and (1) at the new θ (Foresee and Hagan).
+
+Convergence. The fit is finished when neither half of an epoch finds anything more to gain. Both gains
+are log-probabilities, so they can be added. The step's is β ΔF / 2. The new λ's is about γ (Δ ln λ)² / 4,
+because the data fix ln α to within a variance of 2/γ. The fit has converged when
+
+    Σ over the last 10 epochs of (β ΔF / 2 + γ (Δ ln λ)² / 4)  <  n × tolerance               (4)
+
+One epoch would not do, since a heavily damped step gains little even far from the end.
+
+Departures from MATLAB's trainbr, which the shear paper used:
+
+- It starts from γ = P, which makes β negative when there are more weights than rows. Here λ starts at
+  0.01, and γ always comes from (3), which keeps it below n.
+- λ at most doubles or halves in an epoch. The first errors are misfit, not noise, and a λ that took them
+  for noise could flatten the network before it had learned anything.
+- λ stays above the rounding errors of M, so that an exact fit leaves α and β finite.
+- μ is added to λ, not to α, and a good step only halves it. Dividing by 10 makes every other trial fail.
+- It has no test like (4), and so usually runs to its last epoch.
 """
 
 import math
@@ -43,10 +61,11 @@ from .result import Callback
 from .validation import check_number
 
 FIRST_DECAY = 0.01
-MOST_CHANGE = 2.0
-LEAST_DECAY, MOST_DECAY = 1e-10, 1e10
-LEAST_SQUARE = 1e-30
-WINDOW = 10
+MOST_CHANGE = 2.0  # of λ in an epoch, as a factor
+LEAST_DECAY = 1e-11  # as a share of M's greatest entry
+MOST_DECAY = 1e10
+LEAST_GAMMA, LEAST_SQUARE = 1e-9, 1e-30  # these keep (1) positive and finite
+WINDOW = 10  # epochs in (4)
 
 
 def effective_parameters(M: Array, decay: float) -> float:
@@ -57,27 +76,49 @@ def effective_parameters(M: Array, decay: float) -> float:
 class Evidence(NetworkSquares):
     """F, with λ estimated anew after every step."""
 
+    easing = 2.0
+
     def __init__(self, network: Network, X: Array, y: Array, tolerance: float) -> None:
         super().__init__(network, X, y)
         self.decay, self.tolerance = FIRST_DECAY, tolerance
-        self.changes: deque[float] = deque([math.inf], maxlen=WINDOW)
+        self.F = math.inf
+        self.gains: deque[float] = deque(maxlen=WINDOW)
 
     def move_to(self, theta: Array) -> float:
-        super().move_to(theta)
+        fall = self.F - super().move_to(theta)
         M, n, squared_weights = self.space.matrix, self.rows, float(theta @ theta)
-        decay = max(self.decay, LEAST_DECAY * M.diagonal().max())
-        gamma = min(max(effective_parameters(M, decay), 1e-9), n - 1e-9)
+        least, old = LEAST_DECAY * float(M.diagonal().max()), self.decay
+
+        gamma = min(max(effective_parameters(M, max(old, least)), LEAST_GAMMA), n - LEAST_GAMMA)
         alpha = gamma / max(squared_weights, LEAST_SQUARE)  # (1)
         beta = (n - gamma) / max(self.squared_error, LEAST_SQUARE)
-        self.decay = min(max(alpha / beta, decay / MOST_CHANGE), decay * MOST_CHANGE, MOST_DECAY)
+        self.decay = max(min(alpha / beta, old * MOST_CHANGE, MOST_DECAY), old / MOST_CHANGE, least)
+
+        self.gains.append(beta * fall / 2 + gamma * math.log(self.decay / old) ** 2 / 4)
         self.record |= {"alpha": alpha, "beta": beta, "effective_parameters": gamma}
-        return self.squared_error + self.decay * squared_weights
+        self.F = self.squared_error + self.decay * squared_weights
+        return self.F
 
     def stop_reason(self) -> str | None:
-        return None
+        return "converged" if sum(self.gains) < self.rows * self.tolerance else None  # (4)
 
 
 class BayesianNet(DampedNet):
+    """A network trained by Levenberg-Marquardt with Bayesian regularisation. It needs no held-out rows.
+
+    hidden      units in the hidden layer, or a tuple with the units of each
+    activation  "tanh", "logistic" or "relu"
+    start       the first weights: "nguyen-widrow", "glorot" or "he"
+    epochs      steps, at most
+    damping     the first μ
+    tolerance   of the convergence test (4); 0 switches it off
+    callback    called with (epoch, loss) after each epoch; a true result ends the fit
+
+    After `fit`, `alpha_`, `beta_` and `effective_parameters_` are α, β and γ, with the target scaled to
+    [−1, 1]. `history_` has them for each epoch, with "loss" (the scaled target's mean squared error) and
+    "damping". `stop_reason_` is "converged", "epochs", "callback", or "damping" when no step lowers F.
+    """
+
     def __init__(
         self,
         hidden: int | tuple[int, ...] = 10,
@@ -86,7 +127,7 @@ class BayesianNet(DampedNet):
         start: str = "nguyen-widrow",
         epochs: int = 1000,
         damping: float = 0.005,
-        tolerance: float = 0.01,
+        tolerance: float = 1e-5,
         callback: Callback | None = None,
         random_state: Any = None,
     ) -> None:

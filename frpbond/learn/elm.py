@@ -27,12 +27,12 @@ as those columns, and stacking R on the next block and factoring again keeps tha
 row and column takes the means out. So (2) is applied to a small triangle, and HᵀH, which would square
 the condition number, is never formed.
 
-With ridge="auto", λ is the one that minimises the generalised cross-validation score, an estimate of
-the error on new rows that costs nothing once s is known:
+With ridge="auto", λ is the one with the greatest evidence (see bayesian.py), which is exact here, since
+the model is linear. With the best noise level put in, that is the λ that minimises
 
-    GCV(λ) = |Hβ + b − y|² / (rows − 1 − 1.4 Σ s² / (s² + λ))²                                (3)
+    (rows − 1) ln(|Hβ + b − y|² + λ|β|²) + Σ ln(1 + s²/λ)                                     (3)
 
-The factor 1.4 (Kim and Gu) guards against the score's habit of choosing too small a λ on few rows.
+The first term rewards a close fit, and the second charges for each direction that was free to make it.
 
 Departures from the bar paper: its output has no bias, which ties the fit to the target's offset; and it
 has no ridge, which is ridge=0 here. It names neither its activation nor the range of its weights.
@@ -50,7 +50,6 @@ from .validation import check_count, check_number
 
 MOST_UNITS = 5_000  # the solve's time grows as their cube
 RIDGES = np.logspace(-10, 4, 57)  # what "auto" chooses from
-GCV_CAUTION = 1.4
 
 
 class OutputLayer(NamedTuple):
@@ -91,12 +90,10 @@ def _triangle(network: Network, theta: Array, X: Array, y: Array) -> Array:
 
 def _best_ridge(U: Array, s: Array, y: Array, rows: int) -> float:
     along = y @ U
-    fitted = s**2 / (s**2 + RIDGES[:, None])  # the share of y that is fitted along each column of U
-    squared_error = np.sum((y - U @ along) ** 2) + (1 - fitted) ** 2 @ along**2
-    freedom = rows - 1 - GCV_CAUTION * fitted.sum(axis=1)
-    if not (allowed := freedom > 0).any():
-        return float(RIDGES[-1])
-    return float(RIDGES[allowed][np.argmin(squared_error[allowed] / freedom[allowed] ** 2)])  # (3)
+    ratio = 1 + s**2 / RIDGES[:, None]
+    penalised = np.sum((y - U @ along) ** 2) + (1 / ratio) @ along**2  # by (2)
+    score = (rows - 1) * np.log(np.maximum(penalised, 1e-300)) + np.log(ratio).sum(axis=1)  # (3)
+    return float(RIDGES[np.argmin(score)])
 
 
 class ELM(NetworkRegressor):
@@ -106,7 +103,7 @@ class ELM(NetworkRegressor):
     activation    "logistic", "tanh" or "relu"
     weight_range  hidden weights and biases lie within ± this; None is 4 / √inputs, which keeps the
                   units' weighted sums about as wide for any number of inputs
-    ridge         λ: 0 for the plain pseudoinverse, or "auto" to choose it by generalised cross-validation
+    ridge         λ: 0 for the plain pseudoinverse, or "auto" to choose it by the evidence
     cutoff        singular values below this share of the greatest count as 0
 
     After `fit`, `ridge_` is the λ used, and `rank_` the number of singular values kept.

@@ -53,6 +53,7 @@ class Objective(ABC):
     """A sum of squares, and its linear model at the present θ."""
 
     record: dict[str, float]  # what the history keeps of the present θ; it has "loss"
+    easing = DAMPING_FACTOR  # what divides μ in (3)
 
     @abstractmethod
     def value(self, theta: Array) -> float:
@@ -99,7 +100,7 @@ def minimise(
             continue
         theta, F = trial, objective.move_to(trial)
         records.append(objective.record | {"damping": mu})
-        mu = max(mu / DAMPING_FACTOR, LEAST_DAMPING)  # (3)
+        mu = max(mu / objective.easing, LEAST_DAMPING)  # (3)
         reason = objective.stop_reason()
         if callback and callback(len(records), objective.record["loss"]):
             reason = "callback"
