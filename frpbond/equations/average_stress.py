@@ -26,7 +26,8 @@ LONG_BOND = Limit("Lf", "Le", None, "it has no rule for short bonds")
     confirmation="confirmed",
     evidence=f"Agrees with {BOOK_TABLE}.",
     limits=(Limit("Lf", None, 459, "its bond stress turns negative"),),
-    note="The load peaks at a length of 169 mm and then falls. It ignores the substrate and the FRP's stiffness.",
+    note="The load peaks at a length of 169 mm and then falls. "
+    "It ignores the substrate and the FRP's stiffness.",
 )
 def tanaka(*, bf: Value, Lf: Value) -> Terms:
     tau = 6.13 - np.log(Lf)
@@ -120,7 +121,8 @@ def khalifa(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     read_in=MASONRY_TABLE,
     confirmation="partly confirmed",
     evidence=f"Le agrees with {BOOK_TABLE}; the load is as printed; the rule for short bonds is unconfirmed.",
-    note="It overpredicts stiff plates. The original may cap Ef tf at 38,400 N/mm; the table does not, nor do we.",
+    note="It overpredicts stiff plates. "
+    "The original may cap Ef tf at 38,400 N/mm; the table does not, nor do we.",
 )
 def sato(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = 1.89 * (Ef * tf) ** 0.4

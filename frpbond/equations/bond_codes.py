@@ -20,7 +20,8 @@ CNR_GAMMA = 1.2
     confirmation="partly confirmed",
     evidence="0.64 and the form of kb agree with that table, whose short-bond factor is linear; "
     "the rest is unconfirmed.",
-    note="Assumes alpha = 0.9 for inclined cracks and kc = 1 for a well compacted face. No partial factor is applied.",
+    note="Assumes alpha = 0.9 for inclined cracks and kc = 1 for a well compacted face. "
+    "No partial factor is applied.",
 )
 def fib_14(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     alpha = 0.9
@@ -42,7 +43,8 @@ def fib_14(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) 
     source="fib Bulletin 90, bilinear law, mean values for sheets",
     read_in="a research program for FRP shear strengthening",
     confirmation="partly confirmed",
-    evidence="The constants, Le and the long-bond load agree with that program; the short-bond rule is unconfirmed.",
+    evidence="The constants, Le and the long-bond load agree with that program; "
+    "the short-bond rule is unconfirmed.",
     note="The constants are those for sheets. Pre-cured strips have lower ones.",
 )
 def fib_90(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:

@@ -81,7 +81,8 @@ def wu_jiang(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value
     source="Lu et al. (2005), bilinear law",
     read_in=BOOK_TABLE,
     confirmation="partly confirmed",
-    evidence="The constants and the load agree with that table, and beta_w and tau with independent research code; "
+    evidence="The constants and the load agree with that table, "
+    "and beta_w and tau with independent research code; "
     "the arrangement of Gf, s0 and Le is unconfirmed.",
     limits=(Limit("s0", None, "sf", "the concrete is too strong for its bond-slip law"),),
     units={"s0": "mm", "sf": "mm", "a": "mm", "lambda_1": "1/mm", "lambda_2": "1/mm"},

@@ -1,4 +1,4 @@
-"""Equations 1 to 4 of Wang et al., Appl. Sci. 2024, 14(13), 5474, which fill gaps in a table of exposure tests.
+"""Equations 1 to 4 of Wang et al., Appl. Sci. 2024, 14(13), 5474, which fill gaps in a table of tests.
 
 They predict nothing, so they have no `Equation` record. The paper writes σ for two things: the FRP's tensile
 strength in equations 1 and 2, and the average bond stress in equation 4.

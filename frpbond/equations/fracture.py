@@ -35,7 +35,8 @@ def _chen_teng_length(fc: Value, Ef: Value, tf: Value) -> Value:
     source="Chen and Teng",
     read_in=BOTH_TABLES,
     confirmation="confirmed",
-    evidence="Reproduces Table 6 of the sheet paper; Le and both factors agree with independent research code.",
+    evidence="Reproduces Table 6 of the sheet paper; "
+    "Le and both factors agree with independent research code.",
     note="0.427 is the mean fit. The authors' design value has 0.315 in its place.",
 )
 def chen_teng(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
@@ -57,7 +58,8 @@ def chen_teng(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Valu
     source="Neubauer and Rostásy",
     read_in=BOTH_TABLES,
     confirmation="confirmed",
-    evidence=f"Reproduces Table 6 of the sheet paper and agrees with {BOOK_TABLE}; both papers print this Le.",
+    evidence=f"Reproduces Table 6 of the sheet paper and agrees with {BOOK_TABLE}; "
+    "both papers print this Le.",
 )
 def neubauer_rostasy(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = np.sqrt(Ef * tf / (2 * ft))
@@ -73,7 +75,8 @@ def neubauer_rostasy(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, L
     source="Matthys",
     read_in=SHEET_TABLE,
     confirmation="partly confirmed",
-    evidence=f"kb agrees with the fib entry of {BOOK_TABLE}; that Matthys's model is the fib one is unconfirmed.",
+    evidence=f"kb agrees with the fib entry of {BOOK_TABLE}; "
+    "that Matthys's model is the fib one is unconfirmed.",
     note="Repaired: kb divides by 1 + bf/400, where 1 + bf/bc is printed.",
 )
 def matthys(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
@@ -138,7 +141,8 @@ def dai(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     source="Accardi et al.",
     read_in=MASONRY_TABLE,
     confirmation="as printed",
-    evidence="On the paper's mean specimen it gives 75.8 kN in MPa and 2.4 kN in GPa; the mean load is 15.6 kN.",
+    evidence="On the paper's mean specimen it gives 75.8 kN in MPa and 2.4 kN in GPa; "
+    "the mean load is 15.6 kN.",
     unavailable="the unit of its constant 12 is not printed, and neither MPa nor GPa gives a sensible load",
 )
 def accardi(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
@@ -159,7 +163,8 @@ def _failure_plane(bf: Value) -> tuple[Value, Value]:
     confirmation="partly confirmed",
     evidence="The form agrees with a third-hand version from HB 305, whose constants are rounded.",
     units={"delta": "mm"},
-    note="Repaired: tau takes fc^0.6, not fc^0.5, and phi takes the width of the failure plane, not of the FRP.",
+    note="Repaired: tau takes fc^0.6, not fc^0.5, "
+    "and phi takes the width of the failure plane, not of the FRP.",
 )
 def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     phi, Lper = _failure_plane(bf)

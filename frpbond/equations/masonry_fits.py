@@ -1,4 +1,4 @@
-"""Formulas fitted to tests on masonry. They have no mechanics in them, so they hold only where those tests lie."""
+"""Formulas fitted to tests on masonry. With no mechanics in them, they hold only where those tests lie."""
 
 import numpy as np
 
@@ -28,7 +28,8 @@ MARS_CLIFF = 3.55  # MPa
     source="Mansouri et al.",
     read_in=MASONRY_TABLE,
     confirmation="as printed",
-    evidence="The units are inferred: N and MPa give 15.57 kN on the paper's mean specimen, whose load is 15.63 kN.",
+    evidence="The units are inferred: "
+    "N and MPa give 15.57 kN on the paper's mean specimen, whose load is 15.63 kN.",
     limits=WITHIN_TESTS,
     note="It is not dimensionally consistent, and its load falls as the FRP widens.",
 )
@@ -51,7 +52,8 @@ def mansouri(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value
     evidence="On the paper's mean specimen it gives 2.5 times the mean load.",
     limits=WITHIN_TESTS,
     units={"a": "kN/mm", "h": "kN/mm", "F": "kN/mm"},
-    note=f"It plunges above a tensile strength of {MARS_CLIFF} MPa, and turns negative inside its own tests' range.",
+    note=f"It plunges above a tensile strength of {MARS_CLIFF} MPa, "
+    "and turns negative inside its own tests' range.",
 )
 def kamgar_mars(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     a, r = Ef * tf / 1000, bf / bc

@@ -18,7 +18,8 @@ STEEL_MODULUS = 200_000  # MPa
     confirmation="partly confirmed",
     evidence="Vc agrees with that program, which has 4730 for 4700; Vf is unconfirmed.",
     units={"ffb": "MPa", "ffv": "MPa"},
-    note="The nominal strength, before the guide's factor of 0.75. Assumes a bend radius of 3 diameters unless told.",
+    note="The nominal strength, before the guide's factor of 0.75. "
+    "Assumes a bend radius of 3 diameters unless told.",
 )
 def aci_440(
     *,

@@ -19,7 +19,7 @@ Specimen = Mapping[str, float]
 
 
 class Rule(NamedTuple):
-    """A check across inputs. `broken` takes their values in order; `message` is formatted with them by name."""
+    """A check across inputs. `broken` takes their values in order; `message` names them in braces."""
 
     names: tuple[str, ...]
     broken: Callable[..., Mask]
@@ -42,7 +42,7 @@ class Problem:
     notes: tuple[str, ...] = ()  # cautions to show with every result
     tested_ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # in the problem's paper
     rules: tuple[Rule, ...] = ()
-    # The equations' symbols that are not the input of the same name: another input, or a function of the inputs.
+    # Where an equation's symbol is not the input of that name: another input, or a function of the inputs.
     symbols: Mapping[str, str | Callable[[Columns], Value]] = field(default_factory=dict)
     assume: Callable[[Specimen], Iterator[str]] | None = None
 
@@ -98,7 +98,7 @@ class Problem:
         return np.logical_or.reduce([mask for _, mask in self._fault_masks(columns)])
 
     def faults(self, columns: Columns) -> Iterator[Fault]:
-        """Every bad value and impossible combination among the columns given, row by row, worded on demand."""
+        """Every bad value and impossible combination in the columns, row by row, worded on demand."""
         masks = [(check, mask) for check, mask in self._fault_masks(columns) if mask.any()]
         for row in map(int, np.flatnonzero(np.logical_or.reduce([mask for _, mask in masks]))):
             for check in (check for check, mask in masks if mask[row]):
@@ -175,7 +175,8 @@ class Problem:
 
         near = get_close_matches(name_key(str(name)), self._by_key, n=1)
         hint = f" (did you mean {self._by_key[near[0]].name}?)" if near else ""
-        return f"{self.name} has no input {name!r}{hint}; its inputs are {', '.join(q.name for q in self.inputs)}"
+        names = ", ".join(quantity.name for quantity in self.inputs)
+        return f"{self.name} has no input {name!r}{hint}; its inputs are {names}"
 
 
 class Outcome(NamedTuple):

@@ -8,7 +8,7 @@ _INCH = 25.4
 _POUND = 4.4482216152605
 _PSI = _POUND / _INCH**2
 
-# Each kind's units, as multiples of its first: the one that the equations use. Likelier mistakes come earlier.
+# Each kind's units, as multiples of its first: the one that the equations use. Likelier slips come first.
 UNITS: dict[str, dict[str, float]] = {
     "force": {"N": 1.0, "kN": 1e3, "lbf": _POUND, "kip": 1e3 * _POUND},
     "length": {"mm": 1.0, "m": 1e3, "in": _INCH, "cm": 10.0, "ft": 12 * _INCH, "µm": 1e-3},
