@@ -43,7 +43,7 @@ from .base import PREDICT_BLOCK, Array, Regressor, State
 from .m5_models import TIE, Mask, NodeModels, estimated_error, fit_node_models
 from .m5_splits import LEAF, GrownTree, grow
 from .m5_tree import ModelTree
-from .mars_m5_text import input_names
+from .mars_m5 import check_widths, input_names
 from .scaling import Scaler
 from .validation import check_choice, check_count, check_number
 
@@ -158,7 +158,8 @@ class M5Tree(Regressor):
         check_choice("prune", self.prune, (True, False))
         check_number("smoothing", self.smoothing, most=1e9)
         rows, target = self._begin_fit(X, y)
-        scaler = Scaler.standard(target)  # the inputs need none: see `moments`
+        check_widths(rows, factors=1)
+        scaler = Scaler.standard(target)  # the inputs need none: see m5_models.moments
         target = scaler.apply(target)
 
         grown = grow(rows, target, self.min_leaf, self.min_deviation, self.max_depth)

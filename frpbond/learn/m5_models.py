@@ -47,8 +47,8 @@ class NodeModels(NamedTuple):
 
 
 def estimated_error(rss: Array, n: Indices, v: Indices) -> Array:
-    """(1), which is infinite for a model with more parameters than rows. As many count as one fewer."""
-    factor = np.where(v <= n, (n + v) / np.maximum(n - v, 0.5), np.inf)
+    """(1), which is infinite for a model with as many parameters as rows."""
+    factor = np.where(v < n, (n + v) / np.maximum(n - v, 1), np.inf)
     return np.sqrt(np.maximum(rss / n, ROUNDING)) * factor
 
 
@@ -57,25 +57,29 @@ def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask) -> NodeM
     nodes, inputs = allowed.shape
     table = np.vstack([X.T, y]).take(tree.rows, axis=1)  # each node's rows now lie together
     models = NodeModels(np.zeros((nodes, inputs + 1)), np.empty(nodes), np.empty(nodes, dtype=np.intp))
-    for batch in _batches(tree.size[:nodes], inputs):
+    largest_first = np.argsort(-tree.size[:nodes], kind="stable")
+    for part in _batches(np.minimum(tree.size[largest_first], inputs + 1) ** 2):  # a bound on the size of A
+        batch = largest_first[part]
         # Each node's allowed inputs come first. Others pad the list, and are never swept in.
         chosen = np.argsort(~allowed[batch], axis=1, kind="stable")[:, : allowed[batch].sum(axis=1).max()]
         columns, n = np.column_stack([chosen, np.full(len(batch), inputs)]), tree.size[batch]
-        means, A = moments(table, columns, tree.first[batch], n)
+        parts = [
+            moments(table, columns[s], tree.first[batch[s]], n[s]) for s in _batches(n * columns.shape[1])
+        ]
+        means, A = map(np.concatenate, zip(*parts, strict=True))
         weights, models.rss[batch], models.parameters[batch] = select(A, allowed[batch[:, None], chosen], n)
         constants = means[:, -1] - (weights * means[:, :-1]).sum(axis=1)
         models.coefficients[batch[:, None], columns] = np.column_stack([weights, constants])
     return models
 
 
-def _batches(sizes: Indices, inputs: int) -> Iterator[Indices]:
-    """Nodes from the largest down, as many at a time as fit the cache when padded to the first's size."""
-    waiting = np.argsort(-sizes, kind="stable")
-    while len(waiting):
-        rows = int(sizes[waiting[0]])
-        count = max(1, BATCH // (rows * min(rows, inputs + 1)))
-        yield waiting[:count]
-        waiting = waiting[count:]
+def _batches(sizes: Indices) -> Iterator[slice]:
+    """Runs of items of falling size, each as long as fits the cache when padded to the size of its first."""
+    start = 0
+    while start < len(sizes):
+        end = start + max(1, BATCH // int(sizes[start]))
+        yield slice(start, end)
+        start = end
 
 
 def moments(table: Array, columns: Indices, first: Indices, n: Indices) -> tuple[Array, Array]:

@@ -18,10 +18,15 @@ rows have −S and −T, and one cumulative sum can run through all the nodes of
 
 Each input is sorted once. Picking a child's rows out of a sorted list leaves them sorted.
 
-Departures from Wang and Witten (1997): a cut leaves `min_leaf` rows on each side, and the depth is limited,
-so that no data can make the work quadratic. A side's deviation counts as at least 10⁻⁴ of the node's, since
-the root of a rounding error is large. Cuts that then differ only by rounding are a tie, which goes to the
-first input and the lowest cut, so that the order, units and offsets of the rows do not decide.
+Departures from Wang and Witten (1997)
+
+- A few rows often have a small deviation by chance, so (1) likes to shave slivers off a node. Here a cut
+  that leaves less than a fifth of the rows on one side must be better by 0.05 in (2). A real step near an
+  end still wins. A cut also leaves `min_leaf` rows on each side.
+- The depth is limited, so that no data can make the work quadratic.
+- A side's deviation counts as at least 10⁻⁴ of the node's, since the root of a rounding error is large.
+  Cuts that then differ only by rounding are a tie, which goes to the first input and the lowest cut, so
+  that the order, units and offsets of the rows do not decide.
 """
 
 import numpy as np
@@ -33,6 +38,7 @@ Indices = NDArray[np.intp]
 
 LEAF = -1  # in place of an input or a child
 LEFT, RIGHT, DONE = 0, 1, 2  # where a row goes after a level
+END_PARTS, END_HANDICAP = 5, 0.05  # a cut within a fifth of an end loses this much of (2)
 LEAST_VARIANCE = 1e-8  # of a side, as a share of its node's
 ROUNDING = 1e-9  # a deviation of the standardised target, or a difference in (2), that means nothing
 BLOCK = 32_768  # values at a time, so that the intermediate arrays stay in the cache
@@ -71,11 +77,12 @@ class Level:
         self.rank = self.places - self.starts[self.node]  # within its node
 
     def reductions(self, columns: Array, tied: NDArray[np.bool_], z: Array, min_leaf: int) -> Array:
-        """(2) for a cut after each place of `order`, and −∞ where no cut may fall. `z` is indexed by row."""
+        """(2), less any handicap, for a cut after each place of `order`, or −∞. `z` is indexed by row."""
         n = self.sizes[self.node].astype(float)
         a = self.rank + 1.0
         b = n - a
-        ceiling = np.where(np.minimum(a, b) >= min_leaf, 1.0, -np.inf)
+        smaller = np.minimum(a, b)
+        ceiling = np.where(smaller >= min_leaf, 1 - END_HANDICAP * (END_PARTS * smaller < n), -np.inf)
         least_left, least_right = LEAST_VARIANCE * a * a, LEAST_VARIANCE * b * b
         reductions = np.empty(self.order.shape)
         step = max(1, BLOCK // len(n))
@@ -124,10 +131,11 @@ def grow(X: Array, y: Array, min_leaf: int, min_deviation: float, max_depth: int
     tree, columns = GrownTree(len(y)), np.ascontiguousarray(X.T)
     order = np.argsort(columns, axis=1)  # the only sort
     tied = (np.diff(np.take_along_axis(columns, order, axis=1)) == 0).any(axis=1)
-    z, side = y.copy(), np.empty(len(y), dtype=np.int8)  # by row
-    nodes, level = np.array([0]), Level(order, tree.size[:1])
+    z, deviations = standardise(y, np.zeros(len(y), dtype=np.intp), tree.size[:1])
+    nodes, level = np.flatnonzero(deviations), Level(order, tree.size[:1])  # the root, unless y is constant
+    side = np.empty(len(y), dtype=np.int8)
 
-    while len(nodes) and len(tree.levels) < max_depth and y.any():
+    while len(nodes) and len(tree.levels) < max_depth:
         inputs, lefts = level.best_cuts(level.reductions(columns, tied, z, min_leaf))
         rows = level.order[inputs[level.node], level.places]  # each node's, sorted by its best input
         tree.rows[tree.first[nodes][level.node] + level.rank] = rows

@@ -11,7 +11,7 @@ import numpy as np
 
 from .base import Array, State
 from .m5_splits import LEAF, Indices
-from .mars_m5_text import number, summands
+from .mars_m5 import number, summands
 
 Bounds = dict[int, tuple[float, float]]  # low < x ≤ high, for each input that a path tests
 

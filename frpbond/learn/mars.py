@@ -30,7 +30,7 @@ from numpy.typing import ArrayLike
 from .base import Array, Regressor, State
 from .mars_backward import ROUNDING, backward_pass, gcv
 from .mars_forward import ForwardPass
-from .mars_m5_text import input_names, summands
+from .mars_m5 import check_widths, input_names, summands
 from .mars_terms import Term, term_from_state
 from .scaling import Scaler
 from .validation import check_count, check_number
@@ -44,7 +44,7 @@ class MARS(Regressor):
     penalty      GCV's charge for a knot; None is 2, or 3 with interactions
     minspan      rows from one candidate knot to the next; None is Friedman's rule
     endspan      rows that a knot needs on each side; None is Friedman's rule, tripled in interactions
-    min_gain     the forward pass ends when R² would gain less
+    min_gain     the least gain in R² that is worth a forward step, or a knot in place of a straight line
     callback     called with (step, mean squared error) after each forward step; a true result ends the pass
 
     After `fit`, `history_` has the "terms", "mse" and "gcv" of each model on the way up, as "forward_terms"
@@ -85,6 +85,7 @@ class MARS(Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._check_settings()
         rows, target = self._begin_fit(X, y)
+        check_widths(rows, self.max_degree)
         scaler = Scaler.standard(target)  # the inputs need none: see mars_knots.py
         variance = float(scaler.spread) ** 2
         forward = ForwardPass(rows, scaler.apply(target), self.max_degree, self.minspan, self.endspan)
@@ -95,9 +96,8 @@ class MARS(Regressor):
         self._record("forward", steps, len(rows), variance)
         scores = self._record("backward", [(len(s.kept), s.rss) for s in subsets], len(rows), variance)
         # The last pair may have gone one term past the limit.
-        *_, best = min(
-            (g, len(s.kept), s) for g, s in zip(scores, subsets, strict=True) if len(s.kept) <= self.max_terms
-        )
+        small_enough = [m for m, subset in enumerate(subsets) if len(subset.kept) <= self.max_terms]
+        best = subsets[min(reversed(small_enough), key=lambda m: scores[m])]  # of equals, the smallest
         self.terms_ = [forward.basis.terms[m] for m in best.kept[1:]]
         self.intercept_ = float(scaler.undo(best.coefficients[0]))
         self.coefficients_ = best.coefficients[1:] * scaler.spread
@@ -124,7 +124,7 @@ class MARS(Regressor):
         basis = forward.basis
         steps, least_gain = [(1, basis.rss)], max(self.min_gain, ROUNDING) * basis.rss
         while len(basis.terms) < self.max_terms:
-            candidate = forward.best() if basis.rss > least_gain else None
+            candidate = forward.best(least_gain) if basis.rss > least_gain else None
             if candidate is None or candidate.gain < least_gain or not forward.add(candidate):
                 return steps, "min_gain"
             steps.append((len(basis.terms), basis.rss))

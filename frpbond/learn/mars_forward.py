@@ -9,9 +9,13 @@ Symbols
 Each term with room for another factor is a parent, and keeps its knot searches (mars_knots.py) from step
 to step. A step shows them the new columns of Q only.
 
-Departures from Friedman (1991): a hinge that adds no rank is skipped, and does not count as a term. Gains
-that differ only by rounding are a tie, which goes to the oldest parent, the first input and the lowest knot,
-so that the order, units and offsets of the rows do not decide.
+Departures from Friedman (1991)
+
+- A hinge that adds no rank is skipped, and does not count as a term.
+- If the best pair is hardly better than a straight line, the line is added instead. This saves a term,
+  and a knot that noise would have placed.
+- Gains that differ only by rounding are a tie, which goes to the oldest parent, the first input and the
+  lowest knot, so that the order, units and offsets of the rows do not decide.
 """
 
 from collections.abc import Iterator
@@ -99,8 +103,8 @@ class ForwardPass:
         self._order = np.argsort(-self.X.T, axis=1)  # the only sort
         self._parents = [Parent((), np.ones(len(y)))]
 
-    def best(self) -> Candidate | None:
-        """The pair of hinges that gains most, if any gains at all."""
+    def best(self, least_gain: float = 0.0) -> Candidate | None:
+        """The pair of hinges that gains most, if any gains. Its knot must add `least_gain` to a line's."""
         scored = [
             (search.gains().max(), parent, inputs, search)
             for parent in self._parents
@@ -112,6 +116,8 @@ class ForwardPass:
         _, parent, inputs, search = next(entry for entry in scored if entry[0] >= enough)
         gains, knots = search.gains()[:, ::-1], search.knots[:, ::-1]  # from the linear term upwards
         i, k = np.argwhere(gains >= enough)[0]
+        if gains[i, k] - gains[i, 0] < least_gain <= gains[i, 0]:
+            k = 0
         return Candidate(float(gains[i, k]), parent, inputs[i], float(knots[i, k]), linear=k == 0)
 
     def add(self, candidate: Candidate) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .base import Array
-from .mars_m5_text import number
+from .mars_m5 import number
 
 ABOVE, BELOW, LINEAR = "above", "below", "linear"
 

@@ -1,9 +1,24 @@
-"""How MARS and M5 write their models out: as text that reads as arithmetic and runs as Python."""
+"""What MARS and M5 share. Both work in the inputs' own units, and print as text that runs as Python."""
 
 from collections.abc import Iterable, Sequence
 
-from .base import NotFittedError, Regressor
+import numpy as np
+
+from .base import Array, NotFittedError, Regressor
 from .validation import check_count
+
+MOST_DECADES = 100  # so that sums of squares neither overflow nor vanish
+
+
+def check_widths(rows: Array, factors: int) -> None:
+    """Refuse columns whose ranges, multiplied `factors` at a time, are too far from 1."""
+    half_widths = np.ptp(rows / 2, axis=0)
+    decades = np.abs(np.log10(np.where(half_widths > 0, half_widths, 1.0)))
+    if np.sort(decades)[-factors:].sum() > MOST_DECADES:
+        j = decades.argmax()
+        raise ValueError(
+            f"Column {j} of X spans {2 * float(half_widths[j]):.3g}: give it in a unit nearer to 1."
+        )
 
 
 def input_names(estimator: Regressor, names: Sequence[str] | None) -> list[str]:
