@@ -32,7 +32,7 @@ class MechanicsPredictor:
         return sum(np.where(np.isnan(columns[name]), variance, 0.0) for name, variance in variances)
 
     def effective_length(self, columns: Columns) -> Array | None:
-        """In mm: the bond length that carries 96% of a very long bond's load. None but for sheets."""
+        """In mm: the bond length that carries 95% of a very long bond's load. None but for sheets."""
         length = self.form.effective_length
         return length(columns, self.constants) if length else None
 
@@ -83,7 +83,7 @@ def _completed(form: Form, columns: Columns) -> dict[str, Array]:
 
 
 def _absence_variance(form: Form, constants: Constants, columns: Columns, name: str) -> float:
-    """How far the stand-in would move the tests that have the input. If none has, their errors hold that."""
+    """How far the stand-in would move the tests that have the input. If none has, errors hold that."""
     known = _completed(form, take(columns, ~np.isnan(columns[name])))
     blanked = known | {name: np.full_like(known[name], form.stand_ins[name])}
     shifts = np.log(form.median(blanked, constants) / form.median(known, constants))

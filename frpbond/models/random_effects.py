@@ -79,13 +79,16 @@ def measure_deviations(designs: Designs, errors: Array) -> Deviations:
     )
 
     levels, from_replicates = designs.sum_by_series(means) / sizes, replicate / designs.replicates
-    scatter = np.sum((means - designs.spread_out(levels)) ** 2)
-    scatter -= from_replicates @ designs.spread_out(1 - 1 / sizes)
+    scatter = np.sum(
+        (means - designs.spread_out(levels)) ** 2 - from_replicates * designs.spread_out(1 - 1 / sizes)
+    )
     design = _variance(scatter, len(means) - len(sizes), USUAL.design)
 
     telling = sizes > 1  # a series of one design cannot tell its own part from the design's
     from_designs = designs.sum_by_series(design + from_replicates) / sizes**2
-    series = _variance(np.sum((levels**2 - from_designs)[telling]), max(np.sum(telling) - 1, 0), USUAL.series)
+    series = _variance(
+        np.sum((levels**2 - from_designs)[telling]), max(int(telling.sum()) - 1, 0), USUAL.series
+    )
     return Deviations(series**0.5, design**0.5, replicate**0.5)
 
 

@@ -30,7 +30,7 @@ BEAM_BARS = {
     6: ("basalt", "sand-coated", 50.0),
     7: ("glass", "sand-coated", 50.0),
     8: ("carbon", "", 140.0),
-    9: ("", "", 75.0),  # a hybrid
+    9: ("hybrid", "", 75.0),
 }
 
 # The pull-out database's headers differ from sheet to sheet after these words.

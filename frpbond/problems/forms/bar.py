@@ -11,7 +11,7 @@ Within the bounds tau never falls as fc or the cover grows, and the bar's force 
 import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, size
+from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, capped, size
 
 CONSTANTS = {
     "bond": size(13.0, 1.0, "MPa: the bond stress where each bracket is 1"),
@@ -34,7 +34,7 @@ size = (12 / db)^{diameter} * (5 / l_db)^{embedment} * min(1, c_db / 5)^{cover}
 kind = exp({ribs} * min(1, rib_height / 8)^2 + {beam} * test - {top} * position)
 u = {bond} * (fc / 40)^{bond_fc} * (Ef / 50)^{modulus} * size * kind
 umax = {rupture} * Ef / (4 * l_db)
-tau = (u^-2 + umax^-2)^(-1 / 2)"""
+tau = u / sqrt(1 + (u / umax)^2)"""
 
 
 def median(columns: Columns, c: Constants) -> Array:
@@ -48,8 +48,7 @@ def median(columns: Columns, c: Constants) -> Array:
         + c["beam"] * columns["test"]
         - c["top"] * columns["position"]
     )
-    used = 4 * bond * columns["l_db"] / (c["rupture"] * columns["Ef"])
-    return bond / np.sqrt(1 + np.square(used))
+    return capped(bond, c["rupture"] * columns["Ef"] / (4 * columns["l_db"]))
 
 
 FORM = Form(

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
+import numpy as np
+
 from frpbond.arrays import Array, Columns
 
 Constants = Mapping[str, float]
@@ -22,6 +24,15 @@ class Constant(NamedTuple):
 def size(prior: float, spread: float, meaning: str) -> Constant:
     """A positive constant, known to within a factor of about exp(spread)."""
     return Constant(prior, spread, (prior / 1000, prior * 1000), meaning, log=True)
+
+
+def capped(value: Array, limit: Array | float) -> Array:
+    """A smooth minimum, (value⁻² + limit⁻²)^(−1/2). It rises with both, and stays below both.
+
+    >>> print(capped(np.array([0.01, 3.0, 1000.0]), 4.0).round(3))
+    [0.01 2.4  4.  ]
+    """
+    return value / np.sqrt(1 + np.square(value / limit))
 
 
 class Deviations(NamedTuple):

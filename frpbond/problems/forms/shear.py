@@ -2,7 +2,8 @@
 
 Each share is a power law. The concrete's grows by arching in short spans and falls with depth. The stirrups'
 follows the JSCE rule for their strain, under which it grows with the square root of their stiffness, of the
-main bars' stiffness and of fc. The two levels' priors are those of Nehdi's equation.
+main bars' stiffness and of fc. The two levels' priors are those of Nehdi's equation, and that of
+crushing is 0.2 fc.
 
 Within the bounds every exponent of fc, rho_f and rho_v is positive, so the strength never falls as they grow.
 """
@@ -10,7 +11,7 @@ Within the bounds every exponent of fc, rho_f and rho_v is positive, so the stre
 import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, size
+from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, capped, size
 
 CONSTANTS = {
     "concrete": size(0.85, 1.0, "MPa: the concrete's share where each bracket is 1"),
@@ -37,7 +38,7 @@ vc = {concrete} * f^{concrete_fc} * r^{concrete_bars} * shape
 web = (rho_v / 0.004)^{stirrups_ratio} * (Ev / 50)^{stirrups_modulus} * (fv / 900)^{stirrups_strength}
 vs = {stirrups} * f^{stirrups_fc} * r^{stirrups_bars} * web
 vmax = {crushing} * f^{crushing_fc}
-V = bw * d / 1000 * ((vc + vs)^-3 + vmax^-3)^(-1 / 3)"""
+V = bw * d / 1000 * (vc + vs) / sqrt(1 + ((vc + vs) / vmax)^2)"""
 
 
 def median(columns: Columns, c: Constants) -> Array:
@@ -50,9 +51,10 @@ def median(columns: Columns, c: Constants) -> Array:
         + c["arching"] * np.maximum(ln_shortness - np.log(3 / 2.5), 0.0)
         + c["depth"] * np.log(260 / columns["d"])
     )
-    stress = concrete + _stirrups(columns, ln_f, ln_r, c)
-    used = stress / (c["crushing"] * np.exp(c["crushing_fc"] * ln_f))
-    return columns["bw"] * columns["d"] / 1000 * stress / (1 + used * used * used) ** (1 / 3)
+    stress = capped(
+        concrete + _stirrups(columns, ln_f, ln_r, c), c["crushing"] * np.exp(c["crushing_fc"] * ln_f)
+    )
+    return columns["bw"] * columns["d"] / 1000 * stress
 
 
 def _stirrups(columns: Columns, ln_f: Array, ln_r: Array, c: Constants) -> Array:
@@ -73,7 +75,7 @@ def _stirrups(columns: Columns, ln_f: Array, ln_r: Array, c: Constants) -> Array
 
 def series_trends(columns: Columns) -> list[Array]:
     """Laboratories differ in how far their supports let an arch form, and in how their stirrups are bent."""
-    return [0.3 * np.log(columns["a_d"] / 3), 0.15 * (columns["rho_v"] > 0)]
+    return [0.6 * np.log(np.maximum(2.5 / columns["a_d"], 1.0)), np.where(columns["rho_v"] > 0, 0.2, 0.0)]
 
 
 FORM = Form(
@@ -81,6 +83,6 @@ FORM = Form(
     constants=CONSTANTS,
     median=median,
     text=TEXT,
-    weighting=Deviations(series=0.15, design=0.15, replicate=0.1),
+    weighting=Deviations(series=0.1, design=0.2, replicate=0.1),
     series_trends=series_trends,
 )

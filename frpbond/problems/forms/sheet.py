@@ -1,25 +1,26 @@
 """The load that pulls an FRP sheet or plate off concrete.
 
-Fracture mechanics gives a long bond the load bf √(2 Gf Ef tf), and a short one a share tanh(2 Lf / Le) of it.
-The form frees the exponents, and lets the width count for less as it nears the block's, plus an edge strip.
-Its priors are Chen and Teng's equation in this shape.
+Fracture mechanics gives a long bond the load bf √(2 Gf Ef tf), and a short one a load in proportion to its
+length. The form joins the two smoothly and frees the exponents. The width gains an edge strip, and counts for
+less as it nears the block's. The priors follow Chen and Teng's equation.
 
-Within the bounds the load never falls as an input grows. The one case that is not plain is stiffness, which
-also lengthens Le: since x tanh(1/x) rises with x, it is enough that Le's exponent is at most the load's.
+Within the bounds the load never falls as an input grows. Two cases are not plain. The width's slope has the
+sign of 1 − crowding (bf / bc)², so crowding is at most 1. Stiffness also lengthens Le, which costs a short
+bond at most in proportion, so Le's exponent is at most the load's.
 """
 
 import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, size
+from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, capped, size
 
 CONSTANTS = {
     "load": size(0.3, 1.0, "kN per mm of width, for a long bond with Ef tf = 50 kN/mm and fc = 35 MPa"),
     "load_stiffness": Constant(0.5, 0.1, (0.0, 1.0), "the load's exponent of Ef tf"),
     "load_fc": Constant(0.25, 0.15, (0.0, 1.0), "the load's exponent of fc"),
-    "crowding": Constant(0.8, 0.4, (0.0, 3.0), "how much less the width counts as it nears the block's"),
+    "crowding": Constant(0.8, 0.4, (0.0, 1.0), "how much less the width counts as it nears the block's"),
     "edge": Constant(0.0, 5.0, (0.0, 30.0), "mm of concrete beside the FRP that act with it"),
-    "length": size(90.0, 0.4, "mm: the effective length at that stiffness and strength"),
+    "length": size(120.0, 0.4, "mm: the effective length at that stiffness and strength"),
     "length_share": Constant(1.0, 0.3, (0.0, 1.0), "Le's exponent of Ef tf, as a share of the load's"),
     "length_fc": Constant(0.25, 0.15, (0.0, 1.0), "Le's exponent of 1 / fc"),
 }
@@ -28,19 +29,19 @@ TEXT = """\
 k = Ef * tf / 50
 f = fc / 35
 Le = {length} * k^({length_share} * {load_stiffness}) * f^-{length_fc}
-width = bf / (1 + {crowding} * bf / bc) + {edge}
-Pu = {load} * width * k^{load_stiffness} * f^{load_fc} * tanh(2 * Lf / Le)"""
+width = bf / (1 + {crowding} * (bf / bc)^2) + {edge}
+Pu = {load} * width * k^{load_stiffness} * f^{load_fc} / sqrt(1 + (Le / (3 * Lf))^2)"""
 
 
 def median(columns: Columns, c: Constants) -> Array:
     stiffness, ln_f = _logarithms(columns, c)
-    width = columns["bf"] / (1 + c["crowding"] * columns["bf"] / columns["bc"]) + c["edge"]
+    width = columns["bf"] / (1 + c["crowding"] * np.square(columns["bf"] / columns["bc"])) + c["edge"]
     long_bond = c["load"] * width * np.exp(stiffness + c["load_fc"] * ln_f)
-    return long_bond * np.tanh(2 * columns["Lf"] / _length(stiffness, ln_f, c))
+    return long_bond * capped(3 * columns["Lf"] / _length(stiffness, ln_f, c), 1.0)
 
 
 def effective_length(columns: Columns, c: Constants) -> Array:
-    """Le, in mm: a bond of this length carries tanh(2), or 96%, of a very long one's load."""
+    """Le, in mm: a bond of this length carries 3 / √10, or 95%, of a very long one's load."""
     return _length(*_logarithms(columns, c), c)
 
 
