@@ -35,6 +35,10 @@ because the data fix ln α to within a variance of 2/γ. The fit has converged w
 
 One epoch would not do, since a heavily damped step gains little even far from the end.
 
+A second start. A nearly flat network, which calls everything noise, satisfies (1) too, and a fit to a
+wavy target can fall into it. So a fit that comes to rest with less than a quarter of the variance
+explained is made once more, with λ held low for its first epochs. The greater evidence decides.
+
 Departures from MATLAB's trainbr, which the shear paper used:
 
 - It starts from γ = P, which makes β negative when there are more weights than rows. Here λ starts at
@@ -43,7 +47,7 @@ Departures from MATLAB's trainbr, which the shear paper used:
   for noise could flatten the network before it had learned anything.
 - λ stays above the rounding errors of M, so that an exact fit leaves α and β finite.
 - μ is added to λ, not to α, and a good step only halves it. Dividing by 10 makes every other trial fail.
-- It has no test like (4), and so usually runs to its last epoch.
+- It has no second start, and no test like (4), so it usually runs to its last epoch.
 """
 
 import math
@@ -66,6 +70,8 @@ LEAST_DECAY = 1e-11  # as a share of M's greatest entry
 MOST_DECAY = 1e10
 LEAST_GAMMA, LEAST_SQUARE = 1e-9, 1e-30  # these keep (1) positive and finite
 WINDOW = 10  # epochs in (4)
+FLAT = 0.75  # a share of the variance left unexplained that calls for a second start
+SECOND_DECAY, SECOND_HOLD = 1e-3, 30  # its λ, and the epochs for which that is held
 
 
 def effective_parameters(M: Array, decay: float) -> float:
@@ -78,9 +84,11 @@ class Evidence(NetworkSquares):
 
     easing = 2.0
 
-    def __init__(self, network: Network, X: Array, y: Array, tolerance: float) -> None:
+    def __init__(
+        self, network: Network, X: Array, y: Array, tolerance: float, decay: float, hold: int
+    ) -> None:
         super().__init__(network, X, y)
-        self.decay, self.tolerance = FIRST_DECAY, tolerance
+        self.tolerance, self.decay, self.hold = tolerance, decay, hold
         self.F = math.inf
         self.gains: deque[float] = deque(maxlen=WINDOW)
 
@@ -92,15 +100,22 @@ class Evidence(NetworkSquares):
         gamma = min(max(effective_parameters(M, max(old, least)), LEAST_GAMMA), n - LEAST_GAMMA)
         alpha = gamma / max(squared_weights, LEAST_SQUARE)  # (1)
         beta = (n - gamma) / max(self.squared_error, LEAST_SQUARE)
-        self.decay = max(min(alpha / beta, old * MOST_CHANGE, MOST_DECAY), old / MOST_CHANGE, least)
+        new = max(min(alpha / beta, old * MOST_CHANGE, MOST_DECAY), old / MOST_CHANGE, least)
+        self.decay, self.hold = old if self.hold > 0 else new, self.hold - 1
 
-        self.gains.append(beta * fall / 2 + gamma * math.log(self.decay / old) ** 2 / 4)
+        self.gains.append(beta * fall / 2 + gamma * math.log(new / old) ** 2 / 4)
         self.record |= {"alpha": alpha, "beta": beta, "effective_parameters": gamma}
         self.F = self.squared_error + self.decay * squared_weights
         return self.F
 
     def stop_reason(self) -> str | None:
         return "converged" if sum(self.gains) < self.rows * self.tolerance else None  # (4)
+
+    def log_evidence(self) -> float:
+        """At the present θ and λ, with the best β for them, n / F."""
+        M, n = self.space.matrix, self.rows
+        complexity = cholesky.log_determinant(M, self.decay) - len(M) * math.log(self.decay)
+        return -(n * math.log(2 * math.pi * math.e * max(self.F, LEAST_SQUARE) / n) + complexity) / 2
 
 
 class BayesianNet(DampedNet):
@@ -115,8 +130,10 @@ class BayesianNet(DampedNet):
     callback    called with (epoch, loss) after each epoch; a true result ends the fit
 
     After `fit`, `alpha_`, `beta_` and `effective_parameters_` are α, β and γ, with the target scaled to
-    [−1, 1]. `history_` has them for each epoch, with "loss" (the scaled target's mean squared error) and
-    "damping". `stop_reason_` is "converged", "epochs", "callback", or "damping" when no step lowers F.
+    [−1, 1], and `log_evidence_` is the logarithm of the evidence. `history_` has "alpha", "beta",
+    "effective_parameters", "damping" and "loss" (the scaled target's mean squared error) for each epoch.
+    `stop_reason_` is "converged", "epochs", "callback", or "damping" when no step lowers F. A second start
+    counts its epochs from 1 again, and the history is that of the start which was kept.
     """
 
     def __init__(
@@ -144,9 +161,18 @@ class BayesianNet(DampedNet):
         rows, target = self._begin_scaled_fit(X, y)
         check_number("tolerance", self.tolerance)
         network = Network(rows.shape[1], self.hidden, self.activation)
-        start = network.start(np.random.default_rng(self.random_state), self.start)
-        evidence = Evidence(network, rows, target, self.tolerance)
-        self._keep(network, self._minimise(evidence, start).point)
-        self.alpha_, self.beta_ = evidence.record["alpha"], evidence.record["beta"]
-        self.effective_parameters_ = evidence.record["effective_parameters"]
+        rng, fits = np.random.default_rng(self.random_state), []
+        for decay, hold in (FIRST_DECAY, 0), (SECOND_DECAY, SECOND_HOLD):
+            evidence = Evidence(network, rows, target, self.tolerance, decay, hold)
+            result = self._minimise(evidence, network.start(rng, self.start))
+            fits.append((evidence.log_evidence(), evidence.record, result))
+            flat = evidence.record["loss"] > FLAT * target.var() > 0
+            if not (flat and result.stop_reason in ("converged", "damping")):
+                break
+
+        self.log_evidence_, record, result = max(fits, key=lambda fit: fit[0])
+        self._keep(network, result.point)
+        self._keep_history(result)
+        self.alpha_, self.beta_ = record["alpha"], record["beta"]
+        self.effective_parameters_ = record["effective_parameters"]
         return self

@@ -28,6 +28,11 @@ def solve(M: Array, c: float, b: Array) -> Array:
     return lapack.dpotrs(factor(M, c), b, lower=True)[0]
 
 
+def log_determinant(M: Array, c: float) -> float:
+    """ln det(M + cI)."""
+    return 2 * float(np.log(factor(M, c).diagonal()).sum())
+
+
 def inverse_trace(M: Array, c: float) -> float:
     """The trace of (M + cI)⁻¹ = L⁻ᵀ L⁻¹, which is the sum of the squares of L⁻¹."""
     from scipy.linalg import lapack

@@ -179,10 +179,11 @@ class DampedNet(NetworkRegressor):
 
     def _minimise(self, objective: NetworkSquares, start: Array) -> Result:
         check_count("epochs", self.epochs, least=0)
-        result = minimise(objective, start, self.epochs, self.damping, self.callback)
+        return minimise(objective, start, self.epochs, self.damping, self.callback)
+
+    def _keep_history(self, result: Result) -> None:
         self.history_ = result.history
         self.stop_reason_ = "epochs" if result.stop_reason == "iterations" else result.stop_reason
-        return result
 
 
 class LMNet(DampedNet):
@@ -243,5 +244,5 @@ class LMNet(DampedNet):
         check_number("goal", self.goal)
         check_number("tolerance", self.tolerance)
         objective = _Watched(network, X, y, self, rng)
-        self._minimise(objective, start)
+        self._keep_history(self._minimise(objective, start))
         return objective.best
