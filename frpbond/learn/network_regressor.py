@@ -35,22 +35,27 @@ class NetworkRegressor(Regressor):
         """Forget any earlier fit, fit the scalers, and return the scaled rows and targets."""
         rows, target = self._begin_fit(X, y)
         self.x_scaler_, self.y_scaler_ = self._scalers(rows, target)
-        scaled = self.x_scaler_.apply(rows)
+        rows, target = self.x_scaler_.apply(rows), self.y_scaler_.apply(target)
         self._constant_inputs_ = np.flatnonzero((rows == rows[0]).all(axis=0))
-        self._constant_values_ = scaled[0, self._constant_inputs_]
-        return scaled, self.y_scaler_.apply(target)
+        self._constant_values_ = rows[0, self._constant_inputs_]
+        self._constant_target_ = None if np.ptp(target) else target[0]
+        return rows, target
 
     def _keep(self, network: Network, theta: Array) -> None:
         """Make a copy of θ the fitted weights.
 
         The rows say nothing about an input that never varied, so its weights are still random. They move
         into the biases: the fit stays the same, and another value of that input changes no prediction.
+        A target that never varied has no scale to make an error small against, so it is kept exactly.
         """
         self.layers_ = network.layers(np.array(theta, dtype=np.float64))
         self.activation_ = network.activation
         weights, biases = self.layers_[0]
         biases += self._constant_values_ @ weights[self._constant_inputs_]
         weights[self._constant_inputs_] = 0.0
+        if self._constant_target_ is not None:
+            weights, biases = self.layers_[-1]
+            weights[:], biases[:] = 0.0, self._constant_target_
 
     def _kept(self) -> tuple[Network, Array]:
         """The fitted network, and a copy of its θ."""

@@ -38,7 +38,8 @@ def _finite_floats(values: Any, name: str) -> NDArray[np.float64]:
 
 def as_matrix(X: Any) -> NDArray[np.float64]:
     """Finite rows by columns, from an array, a data frame or a mapping of columns."""
-    rows = _finite_floats(np.column_stack(list(X.values())) if isinstance(X, Mapping) else X, "X")
+    by_column = isinstance(X, Mapping) and not hasattr(X, "toarray")  # one sparse format is a dict
+    rows = _finite_floats(np.column_stack(list(X.values())) if by_column else X, "X")
     if rows.ndim != 2:
         raise ValueError(f"X must be rows by columns, not of shape {rows.shape}. Reshape your data.")
     if rows.size == 0:
