@@ -1,17 +1,147 @@
-"""Read the cells of a workbook's sheet."""
+"""Read the cells of an .xlsx, .xls or .ods workbook."""
 
+import io
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 from frpbond.errors import InputError
+from frpbond.tables.cells import (
+    BLOCK_ROWS,
+    Block,
+    Cell,
+    Dialect,
+    Percent,
+    Row,
+    is_empty,
+    pack,
+    quoted,
+    tidy,
+    within_limit,
+)
+from frpbond.tables.limits import MOST_BYTES
+from frpbond.tables.markup import Markup, ods_markup, xlsx_markup
 
 
-def read_sheet(path: str | Path, sheet: str | None = None) -> list[list[Any]]:
+def read_sheet(path: str | Path, sheet: str | None = None) -> list[list[Cell]]:
     """The rows of a sheet (by default the first), from cell A1. An empty cell is ""."""
+    book = Workbook(Path(path).read_bytes(), str(path))
+    return list(book.sheet(sheet or book.visible[0]).rows())
+
+
+def excel_module(name: str) -> Any:
+    """A package of the `excel` extra."""
     try:
-        from python_calamine import CalamineWorkbook
+        return import_module(name)
     except ImportError:
-        raise InputError("workbooks need the excel extra: pip install 'frpbond[excel]'") from None
-    with CalamineWorkbook.from_path(path) as book:
-        cells = book.get_sheet_by_name(sheet or book.sheet_names[0], load_merged_cells=False)
-        return cells.to_python(skip_empty_area=False)
+        raise InputError("workbooks need the excel extra: pip install 'frpbond[excel]', or use CSV") from None
+
+
+class Workbook:
+    def __init__(self, content: bytes, name: str) -> None:
+        calamine = excel_module("python_calamine")
+        self.name = name
+        with _readable(name):
+            self._archive = _open_archive(content, name) if content.startswith(b"PK") else None
+            self._ods = None
+            if self._archive and "content.xml" in self._archive.namelist():
+                self._ods = ods_markup(self._archive, name)
+            self._book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        if not sheets:
+            raise InputError(f"{name} has no sheet of cells")
+        self.titles: list[str] = [sheet.name for sheet in sheets]
+        self.visible = [
+            s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible
+        ] or self.titles
+
+    def sheet(self, wanted: str) -> "WorkbookSheet":
+        """By name, in any letter case, or by number from 1."""
+        title = self._title(wanted)
+        name = f"{self.name}, sheet {quoted(title)}" if len(self.titles) > 1 else self.name
+        with _readable(self.name):
+            if self._ods is not None:
+                markup = self._ods[title]
+            else:
+                markup = xlsx_markup(self._archive, title, name) if self._archive else Markup(name)
+            cells = self._book.get_sheet_by_name(title, load_merged_cells=self._ods is None)
+            if self._ods is None:
+                markup.merged = cells.merged_cell_ranges
+        return WorkbookSheet(cells, markup, name, hides_percentages=self._archive is None)
+
+    def _title(self, wanted: str) -> str:
+        if wanted in self.titles:
+            return wanted
+        titles = {str(number): title for number, title in enumerate(self.titles, 1)}
+        titles |= {tidy(title).casefold(): title for title in self.titles}
+        if (title := titles.get(tidy(wanted).casefold())) is None:
+            known = ", ".join(map(quoted, self.titles))
+            raise InputError(f"{self.name} has no sheet {quoted(wanted)}: give --sheet one of {known}")
+        return title
+
+
+class WorkbookSheet:
+    dialect: Dialect | None = None
+
+    def __init__(self, cells: Any, markup: Markup, name: str, hides_percentages: bool) -> None:
+        self.name = name
+        self.hides_percentages = hides_percentages
+        self._cells = cells
+        self._markup = markup
+
+    def head(self, count: int) -> list[Row]:
+        return [within_limit(row, self.name) for row in islice(self._filled(0), count)]
+
+    def blocks(self, after: int) -> Iterator[Block]:
+        rows = self._filled(after)
+        while some := list(islice(rows, BLOCK_ROWS)):
+            yield from pack(some, self.name)
+
+    def rows(self) -> Iterator[list[Cell]]:
+        """Each row from A1, as a person reads it: an error as its text, a merged cell in each of its rows."""
+        error = excel_module("python_calamine").CellError
+        margin = [""] * (self._cells.start or (0, 0))[1]
+        merges = defaultdict(list)
+        for (top, left), (bottom, _) in self._markup.merged:
+            merges[top].append((left, bottom))
+        running: dict[int, tuple[int, Cell]] = {}  # column -> last row and value
+        for index, found in enumerate(self._cells.iter_rows(preserve_errors=True)):
+            row = margin + [cell.value if type(cell) is error else cell for cell in found]
+            for column in self._markup.percent.get(index, ()):
+                if column < len(row) and type(row[column]) in (int, float):
+                    row[column] = Percent(row[column])
+            running |= {left: (last, row[left]) for left, last in merges.get(index, ()) if left < len(row)}
+            if running and not is_empty(row):
+                for column, (last, value) in running.items():
+                    if index <= last:
+                        row[column] = value
+            yield row
+
+    def _filled(self, after: int) -> Iterator[Row]:
+        return (row for row in enumerate(self.rows(), 1) if row[0] > after and not is_empty(row[1]))
+
+
+def _open_archive(content: bytes, name: str) -> ZipFile:
+    archive = ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+        raise InputError(f"{name} unpacks to more than the limit of {MOST_BYTES // 10**6} MB: save it as CSV")
+    return archive
+
+
+@contextmanager
+def _readable(name: str) -> Iterator[None]:
+    """Damage shows as almost any error of the zip, XML and workbook libraries, even as a Rust panic."""
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, MemoryError, SystemExit):
+        raise
+    except BaseException as error:
+        raise InputError(
+            f"{name} cannot be read as a workbook: it is damaged, has a password, or is of another kind. "
+            "Save it again as .xlsx or CSV"
+        ) from error

@@ -1,0 +1,132 @@
+"""What a text file and a workbook's sheet both come down to: blocks of cells."""
+
+import datetime
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from frpbond.arrays import Indices
+from frpbond.errors import InputError
+from frpbond.tables.limits import MOST_COLUMNS
+
+# Text ("" when empty) or, from a workbook, also a number, a truth value, a date or a time.
+Cell = Any
+Row = tuple[int, Sequence[Cell]]  # with its number as a spreadsheet shows it
+
+BLOCK_ROWS = 4096
+
+# Unicode's own NFKC form would also turn 10³ into 103.
+_LOOKALIKES = str.maketrans(
+    {chr(code + 0xFEE0): chr(code) for code in range(ord("!"), ord("~") + 1)}  # full-width forms
+    | dict.fromkeys("−‐‑‒–—", "-")
+    | dict.fromkeys("’′", "'")
+    | dict.fromkeys("\u200b\u200e\u200f\ufeff\0", "")
+)
+
+
+class Percent(float):
+    """A workbook's number that is shown as a percentage: 0.012 for 1.2%."""
+
+
+class Dialect(NamedTuple):
+    """How a text file was saved, and so how to save one that its spreadsheet will open."""
+
+    separator: str = ","
+    line_end: str = "\n"
+    encoding: str = "utf-8"
+    byte_order_mark: bool = False
+    separator_line: bool = False  # Excel's first line, "sep=;"
+
+
+class Block(NamedTuple):
+    """Some rows, held by column. Only one block at a time exists as Python objects."""
+
+    rows: Indices
+    columns: Sequence[Sequence[Cell]]
+    lengths: Indices  # cells in each row as it was written
+
+    def column(self, index: int) -> Sequence[Cell]:
+        return self.columns[index] if index < len(self.columns) else [""] * len(self.rows)
+
+
+class Sheet(Protocol):
+    """One way to see a file as a grid: a workbook's sheet, or a text split at one separator."""
+
+    name: str  # for messages
+    dialect: Dialect | None  # None for a workbook
+    hides_percentages: bool  # whether a cell shown as 1.2% looks like any other 0.012
+
+    def head(self, count: int) -> list[Row]:
+        """The first rows that are not empty."""
+
+    def blocks(self, after: int) -> Iterator[Block]:
+        """The rows below row `after` that are not empty."""
+
+
+def pack(rows: Sequence[Row], name: str) -> Iterator[Block]:
+    """Rows of any lengths as blocks."""
+    for start in range(0, len(rows), BLOCK_ROWS):
+        numbers, cells = zip(*rows[start : start + BLOCK_ROWS], strict=True)
+        lengths = np.fromiter(map(len, cells), np.intp)
+        if lengths.max() > MOST_COLUMNS:
+            cells = tuple(within_limit(row, name)[1] for row in rows[start : start + BLOCK_ROWS])
+        yield Block(np.array(numbers), list(zip_longest(*cells, fillvalue="")), lengths)
+
+
+def within_limit(row: Row, name: str) -> Row:
+    """A row without the empty cells that a spreadsheet may save up to its last column."""
+    number, cells = row
+    if not is_empty(cells[MOST_COLUMNS:]):
+        raise InputError(
+            f"{name}, row {number}: more than the limit of {MOST_COLUMNS:,} columns: remove those not needed"
+        )
+    return number, cells[:MOST_COLUMNS]
+
+
+def is_empty(cells: Sequence[Cell]) -> bool:
+    return not any(cell != "" and tidy(cell) for cell in cells)
+
+
+def as_text(cell: Cell, decimal: str = ".") -> str:
+    """A cell as a text file holds it. A number keeps every digit."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, np.generic):
+        cell = cell.item()
+    if cell is None or cell != cell:
+        return ""
+    if isinstance(cell, bool):
+        return "true" if cell else "false"
+    if isinstance(cell, Percent):
+        return f"{cell * 100:.15g}%".replace(".", decimal)
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(" ")
+    return str(cell)
+
+
+def tidy(cell: Cell) -> str:
+    """A cell's text for comparing: single plain spaces, and plain forms of digits, dashes and brackets."""
+    text = as_text(cell)
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", text.translate(_LOOKALIKES))
+    return " ".join(text.split())
+
+
+def quoted(cell: Cell) -> str:
+    """A cell in a message: short, and safe to print."""
+    text = " ".join(as_text(cell).split())
+    return repr(text if len(text) <= 50 else text[:47] + "...")
+
+
+def column_letter(index: int) -> str:
+    """A column's name in a spreadsheet.
+
+    >>> column_letter(0), column_letter(27)
+    ('A', 'AB')
+    """
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

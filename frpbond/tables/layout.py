@@ -1,0 +1,126 @@
+"""Find the table in a file: its sheet or separator, its header, and the rows that belong to the header."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from frpbond.errors import InputError
+from frpbond.problems.units import find_unit
+from frpbond.tables.cells import Block, Cell, Row, Sheet, as_text, tidy
+from frpbond.tables.numbers import is_absent, is_number
+from frpbond.tables.titles import split_title
+
+HEAD_ROWS = 100  # the header is among this many rows that are not empty
+
+# The names, of those wanted, that a row of titles holds.
+Recogniser = Callable[[Sequence[str]], set[str]]
+
+
+class Layout(NamedTuple):
+    sheet: Sheet
+    row: int  # of the header
+    end: int  # the last row that belongs to the header
+    titles: list[str]  # as written, with what a row of units adds in brackets
+    groups: list[str]  # the title that stands over each column in the row above, if any
+    sample: list[Sequence[Cell]]  # the first rows of data
+    notes: list[str]
+
+    def blocks(self) -> Iterator[Block]:
+        return self.sheet.blocks(self.end)
+
+    def examples(self, index: int) -> list[Cell]:
+        """The first values of a column."""
+        return [row[index] for row in self.sample if index < len(row) and not is_absent(row[index])]
+
+
+def find_layout(sheets: Iterable[Sheet], recognise: Recogniser, required: set[str]) -> Layout:
+    """The header is the row that names the most of what is wanted; of several, the fullest, then the first."""
+    best: tuple[tuple[bool, int, int], Layout] | None = None
+    complete, name = [], ""
+    for sheet in sheets:
+        name, head = sheet.name, sheet.head(HEAD_ROWS)
+        ranks = []
+        for position in range(len(head)):
+            titles = _titles(head, position, recognise)
+            found = recognise(titles)
+            filled = sum(bool(tidy(title)) and not is_number(title) for title in titles)
+            ranks.append((required <= found, len(found), filled))
+        if not ranks:
+            continue
+        rank = max(ranks)
+        if rank[0] and sheet.dialect is None and len(head) > 1:
+            complete.append(sheet)
+        if best is None or rank > best[0]:
+            best = rank, _layout(sheet, head, ranks.index(rank), recognise)
+    if best is None:
+        raise InputError(f"{name} is empty: give a table with a header row and one row for each specimen")
+    if len(complete) > 1:
+        places = "\n".join(f"  {sheet.name}" for sheet in complete)
+        raise InputError(f"several sheets hold such a table: choose one with --sheet\n{places}")
+    return best[1]
+
+
+def _titles(head: list[Row], position: int, recognise: Recogniser) -> list[str]:
+    """A row as titles. In a header of two rows, a gap in the lower takes the title above it."""
+    titles = list(map(as_text, head[position][1]))
+    above = _row_above(head, position)
+    if sum(map(bool, above)) > 1 and not any(map(is_number, [*above, *titles])) and recognise(titles):
+        return [own if tidy(own) else upper for own, upper in zip_longest(titles, above, fillvalue="")]
+    return titles
+
+
+def _row_above(head: list[Row], position: int) -> list[str]:
+    adjacent = position > 0 and head[position - 1][0] == head[position][0] - 1
+    return [as_text(cell).strip() for cell in head[position - 1][1]] if adjacent else []
+
+
+def _layout(sheet: Sheet, head: list[Row], position: int, recognise: Recogniser) -> Layout:
+    row, titles = head[position][0], _titles(head, position, recognise)
+    notes = [f"{sheet.name}: the header is row {row}, and the rows above it are not read"] if position else []
+    last = position
+    while last + 1 < min(len(head), position + 3) and _continues_header(head[last + 1 :], recognise):
+        last += 1
+        titles = [_joined(*pair) for pair in zip_longest(titles, head[last][1], fillvalue="")]
+        notes.append(f"{sheet.name}: row {head[last][0]} is read as part of the header")
+    groups = _groups(_row_above(head, position), len(titles))
+    return Layout(sheet, row, head[last][0], titles, groups, [cells for _, cells in head[last + 1 :]], notes)
+
+
+def _groups(above: list[str], width: int) -> list[str]:
+    """`Sizes (in)` stands over the columns up to the next title, but a bare unit over its own alone."""
+    groups, running = [], ""
+    for title in (above + [""] * width)[:width]:
+        groups.append(title or running)
+        if title:
+            running = "" if find_unit(title.strip("()[]")) is not None else title
+    return groups
+
+
+def _continues_header(rows: list[Row], recognise: Recogniser) -> bool:
+    """Whether the first of the rows has no number, and has units or symbols where the next has numbers."""
+    cells = rows[0][1]
+    if any(map(is_number, cells)):
+        return False
+    below = next((row for _, row in rows[1:3] if any(map(is_number, row))), [0] * len(cells))
+    over_numbers = [tidy(cell) for cell, lower in zip(cells, below, strict=False) if is_number(lower)]
+    if any(find_unit(text) or _is_bracketed(text) for text in over_numbers):
+        return True
+    return bool(recognise(over_numbers))
+
+
+def _is_bracketed(text: str) -> bool:
+    name, brackets = split_title(text)
+    return bool(brackets) and not name
+
+
+def _joined(title: str, lower: Cell) -> str:
+    """A title with the unit or symbol that stands under it."""
+    text = as_text(lower).strip()
+    if not tidy(title):
+        return text or title
+    name, brackets = split_title(text)
+    said = {tidy(title), *split_title(title).brackets}
+    new = [part for part in (name, *brackets) if not is_absent(part) and part not in said]
+    if not new or tidy(text) in said or name.casefold().rstrip(":") in ("unit", "units"):
+        return title
+    return f"{title.rstrip()} ({', '.join(new)})"

@@ -1,0 +1,8 @@
+"""How much input is read. Each limit lies well above real use, and keeps time and memory bounded."""
+
+MOST_BYTES = 500_000_000  # of a file, and of a workbook when unpacked
+MOST_ROWS = 5_000_000
+MOST_COLUMNS = 1_000
+MOST_CELLS = 100_000_000
+MOST_SHEET_CELLS = 20_000_000  # from A1 to a sheet's last row and column: a workbook is held whole
+LONGEST_ROW = 1_000_000  # characters

@@ -1,0 +1,55 @@
+"""Open a file, or standard input, as the sheets that may hold its table."""
+
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from frpbond.errors import InputError
+from frpbond.tables.cells import Sheet
+from frpbond.tables.delimited import text_sheets
+from frpbond.tables.limits import MOST_BYTES
+from frpbond.tables.workbook import Workbook
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def open_sheets(source: str | Path, sheet: str | None, encoding: str | None) -> Iterator[Sheet]:
+    """A workbook's visible sheets or the one asked for; for text, one sheet for each possible separator."""
+    name = "standard input" if str(source) == "-" else str(source)
+    content = _content(source, name)
+    if not content:
+        raise InputError(f"{name} is empty: give a table with a header row and one row for each specimen")
+    if content.startswith(WORKBOOK_SIGNATURES) or Path(source).suffix.lower() in WORKBOOK_SUFFIXES:
+        book = Workbook(content, name)
+        return map(book.sheet, book.visible if sheet is None else [sheet])
+    if sheet is not None:
+        raise InputError(f"{name} is a text file, which has no sheets: leave out --sheet")
+    return iter(text_sheets(content, name, encoding or "utf-8"))
+
+
+def _content(source: str | Path, name: str) -> bytes:
+    try:
+        if str(source) == "-":
+            return _read_within_limit(sys.stdin.buffer, name)
+        _check_size(Path(source).stat().st_size, name)
+        with Path(source).open("rb") as file:
+            return _read_within_limit(file, name)
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+
+
+def _read_within_limit(file: BinaryIO, name: str) -> bytes:
+    """A pipe does not tell its size beforehand."""
+    content = io.BytesIO()
+    while piece := file.read(1 << 20):
+        content.write(piece)
+        _check_size(content.tell(), name)
+    return content.getvalue()
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MOST_BYTES // 10**6} MB: split it")
