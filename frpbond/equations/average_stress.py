@@ -109,7 +109,8 @@ def maeda(*, bf: Value, Ef: Value, tf: Value) -> Terms:
 )
 def khalifa(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     base = maeda(bf=bf, Ef=Ef, tf=tf)
-    Le, tau = base["Le"], base["tau"] * (fc / 42) ** (2 / 3)
+    Le = base["Le"]
+    tau = base["tau"] * (fc / 42) ** (2 / 3)
     return {"Le": Le, "tau": tau, "P": tau * bf * Le}
 
 

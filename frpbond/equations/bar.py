@@ -19,7 +19,7 @@ _KUMAR = "a public re-implementation of Table 1 of Kumar, Arora and Nehdi (2024)
     source="ACI 440.1R-15, bond regression",
     read_in=_KUMAR,
     confirmation="confirmed",
-    evidence="Agrees with that code, and with three values in a published pull-out study.",
+    evidence="Agrees with that program, and with three values in a published pull-out study.",
     note="This is the regression, with the cover uncapped, and not the guide's development length.",
 )
 def aci_440(*, fc: Value, l_db: Value, c_db: Value) -> Terms:
@@ -38,7 +38,7 @@ def aci_440(*, fc: Value, l_db: Value, c_db: Value) -> Terms:
     read_in=_KUMAR,
     basis="design",
     confirmation="partly confirmed",
-    evidence="The expression and k3 agree with that code; the caps and the other factors are unconfirmed.",
+    evidence="The expression and k3 agree with that program; the caps and the other factors are unconfirmed.",
     limits=(
         Limit("fibre", None, FIBRES.index("aramid"), "it has factors for glass, carbon and aramid only"),
     ),

@@ -3,6 +3,7 @@
 import numpy as np
 
 from frpbond.equations.equation import BOOK_TABLE, MASONRY_TABLE, Family, Limit, Terms, Value
+from frpbond.equations.fracture import chen_teng_length
 from frpbond.equations.short_bond import sine
 
 FAMILY = Family()
@@ -31,7 +32,7 @@ _CAMLI_BINICI = {
     **_CAMLI_BINICI,
 )
 def camli_binici(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
-    Le = np.sqrt(Ef * tf / np.sqrt(fc))
+    Le = chen_teng_length(fc, Ef, tf)
     tau = 3.5 * fc**0.19  # omega is 3.5 for concrete
     delta_u = fc**-0.4 * (Lf / Le) ** 0.8 * (bf / bc) ** 0.4
     theta = np.sqrt(tau / (delta_u * np.sqrt(fc)))

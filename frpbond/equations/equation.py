@@ -17,8 +17,8 @@ BOOK_TABLE = "a book chapter's table of bond models"
 
 # No original paper or standard was opened, so even the first grade rests on secondary sources.
 CONFIRMATIONS = {
-    "confirmed": "agrees with a second, independent secondary source",
-    "partly confirmed": "some parts agree with an independent secondary source",
+    "confirmed": "agrees with another secondary source, or with published values",
+    "partly confirmed": "agrees in part with another secondary source",
     "as printed": "follows one printed source, with nothing to check it against",
     "unconfirmed": "rests, in whole or in a part that matters, on no source that was opened",
 }

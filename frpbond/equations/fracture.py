@@ -24,7 +24,7 @@ _ROOT_REPAIR = (
 )
 
 
-def _chen_teng_length(fc: Value, Ef: Value, tf: Value) -> Value:
+def chen_teng_length(fc: Value, Ef: Value, tf: Value) -> Value:
     return np.sqrt(Ef * tf / np.sqrt(fc))
 
 
@@ -44,7 +44,7 @@ def chen_teng(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Valu
     >>> round(chen_teng(bc=200, fc=40.1, bf=100, Ef=240_000, tf=0.1178, Lf=150)["P"])
     18067
     """
-    Le = _chen_teng_length(fc, Ef, tf)
+    Le = chen_teng_length(fc, Ef, tf)
     beta_w = np.sqrt((2 - bf / bc) / (1 + bf / bc))
     beta_L = sine(Lf, Le)
     P = 0.427 * beta_w * beta_L * np.sqrt(fc) * bf * Le
@@ -115,7 +115,7 @@ def monti(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -
     note=f"The fracture energy is 1.43 N/mm, whatever the substrate. {_LMIN}",
 )
 def de_lorenzis(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
-    return {"Lmin": _chen_teng_length(fc, Ef, tf), "P": bf * np.sqrt(2 * Ef * tf * 1.43)}
+    return {"Lmin": chen_teng_length(fc, Ef, tf), "P": bf * np.sqrt(2 * Ef * tf * 1.43)}
 
 
 @FAMILY.add(
@@ -131,7 +131,7 @@ def de_lorenzis(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
 )
 def dai(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     Gf = 0.514 * fc**0.236
-    return {"Lmin": _chen_teng_length(fc, Ef, tf), "Gf": Gf, "P": (bf + 7.4) * np.sqrt(2 * Ef * tf * Gf)}
+    return {"Lmin": chen_teng_length(fc, Ef, tf), "Gf": Gf, "P": (bf + 7.4) * np.sqrt(2 * Ef * tf * Gf)}
 
 
 @FAMILY.add(
@@ -149,7 +149,7 @@ def accardi(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     return {"P": bf * np.sqrt(12 * Ef * tf * np.sqrt(fc))}
 
 
-def _failure_plane(bf: Value) -> tuple[Value, Value]:
+def failure_plane(bf: Value) -> tuple[Value, Value]:
     """Depth over width, and perimeter, of a crack that runs 1 mm outside the FRP."""
     return 1 / (bf + 2), bf + 4
 
@@ -167,7 +167,7 @@ def _failure_plane(bf: Value) -> tuple[Value, Value]:
     "and phi takes the width of the failure plane, not of the FRP.",
 )
 def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
-    phi, Lper = _failure_plane(bf)
+    phi, Lper = failure_plane(bf)
     tau = (0.802 + 0.078 * phi) * fc**0.6
     delta = 0.976 * phi**0.526 * fc**0.6 / tau
     Le = np.pi / 2 * np.sqrt(delta * Ef * tf * bf / (tau * Lper))
@@ -187,9 +187,10 @@ def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     note=f"{_ROOT_REPAIR} {_LMIN}",
 )
 def willis(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
-    phi, Lper = _failure_plane(bf)
+    phi, Lper = failure_plane(bf)
+    Lmin = chen_teng_length(fc, Ef, tf)
     P = 1.45 * phi**0.263 * ft**0.6 * np.sqrt(Lper * Ef * tf * bf)
-    return {"Lmin": _chen_teng_length(fc, Ef, tf), "phi": phi, "Lper": Lper, "P": P}
+    return {"Lmin": Lmin, "phi": phi, "Lper": Lper, "P": P}
 
 
 @FAMILY.add(
@@ -204,6 +205,7 @@ def willis(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     note=f"{_ROOT_REPAIR} {_LMIN}",
 )
 def kashyap(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
-    phi, Lper = _failure_plane(bf)
+    phi, Lper = failure_plane(bf)
+    Lmin = chen_teng_length(fc, Ef, tf)
     P = 13.69 * phi**0.84 * ft**0.9 * np.sqrt(Lper * Ef * tf * bf)
-    return {"Lmin": _chen_teng_length(fc, Ef, tf), "phi": phi, "Lper": Lper, "P": P}
+    return {"Lmin": Lmin, "phi": phi, "Lper": Lper, "P": P}

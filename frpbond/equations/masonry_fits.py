@@ -56,7 +56,8 @@ def mansouri(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value
     "and turns negative inside its own tests' range.",
 )
 def kamgar_mars(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
-    a, r = Ef * tf / 1000, bf / bc
+    a = Ef * tf / 1000
+    r = bf / bc
     h = np.maximum(0, a - 45.26)
     F = (
         0.42521
@@ -82,7 +83,8 @@ def kamgar_mars(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Va
     note="It jumps at a length of 225.5 mm, and turns negative inside its own tests' range.",
 )
 def kamgar_m5(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
-    a, r = Ef * tf / 1000, bf / bc
+    a = Ef * tf / 1000
+    r = bf / bc
     F = np.where(
         Lf <= 225.5,
         0.0015 * a - 1.4048 * r + 0.0002 * Lf + 0.1674 * ft - 0.0283,

@@ -72,7 +72,7 @@ SPECIMEN = (
 
 def _assume(specimen: Specimen) -> Iterator[str]:
     if idle := [quantity.name for quantity in EXPOSURES if specimen[quantity.name] == 0]:
-        yield f"did not act, being absent or 0: {', '.join(idle)}"
+        yield f"that these did not act, being absent or 0: {', '.join(idle)}"
 
 
 PROBLEM = Problem(

@@ -49,7 +49,8 @@ def _assume(specimen: Specimen) -> Iterator[str]:
     fc = masonry_compressive_strength(ft=specimen["fut"])["fc"]
     yield f"compressive strength fc = (fut / 0.53)^2 = {fc:.3g} MPa"
     if specimen["fut"] > masonry_fits.MARS_CLIFF:
-        yield f"kamgar-mars is not to be trusted: it plunges above fut = {masonry_fits.MARS_CLIFF} MPa"
+        cliff = masonry_fits.MARS_CLIFF
+        yield f"that kamgar-mars holds above fut = {cliff} MPa, where it plunges: do not rely on it"
 
 
 PROBLEM = Problem(

@@ -84,16 +84,14 @@ class Quantity:
             return f"{self.name} is {value:g}: give {self.expected}"
         verdict = "impossible" if math.isinf(value) or value <= 0 <= self.plausible[0] else "implausible"
         message = f"{self.name} is {self.show(value, 10)}, which is {verdict}: give {self.expected}"
-        units = self.likely_units(value) if suggest_unit else []
+        units = self.likely_units(value)[:2] if suggest_unit else []
         if not units:
             return message
         if units[0] == "":
             return f"{message}. If it is a fraction, write {value * factor('', self.unit):.10g}"
-        others = f" (or {units[1]})" if len(units) > 1 else ""
-        return (
-            f"{message}. If it is in {units[0]}{others}, say so: "
-            f"write {value:.10g}{units[0]}, or head its column '{self.name} ({units[0]})'"
-        )
+        named = " or ".join("inches" if unit == "in" else unit for unit in units)
+        written = " or ".join(f"{value:.10g}{unit}" for unit in units)
+        return f"{message}. If it is in {named}, write {written}, or put the unit in its column's header"
 
     def likely_units(self, value: float) -> list[str]:
         """The other units in which a value would be plausible, the likeliest first."""

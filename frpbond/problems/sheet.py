@@ -69,7 +69,10 @@ def _tensile_strength(columns: Columns) -> Array:
 def _assume(specimen: Specimen) -> Iterator[str]:
     if math.isnan(specimen["ft"]):
         yield f"ft = 0.395 fc^0.55 = {concrete_tensile_strength(fc=specimen['fc'])['ft']:.3g} MPa"
-    layup = ["wet lay-up"] * (specimen["layup"] == 0)
+    wet = specimen["layup"] == bond_codes.LAYUPS.index("wet")
+    if not wet:
+        yield "fib-90: the constants for sheets, which overestimate a pre-cured strip"
+    layup = ["wet lay-up"] * wet
     confidence = ["a confidence factor of 1"] * (specimen["confidence_factor"] == 1)
     yield f"cnr-dt200: {', '.join([*layup, *confidence, f'a partial factor of {bond_codes.CNR_GAMMA}'])}"
 
