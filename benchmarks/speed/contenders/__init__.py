@@ -1,0 +1,5 @@
+"""One module for each workload, with our side and the peers' next to each other.
+
+A peer is imported inside its own function, so that no other process pays for it in time or memory.
+Peers get their rows scaled, and any random batches drawn, before the clock starts; we do not.
+"""
