@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from frpbond.arrays import Array, Columns, Indices, take
+from frpbond.arrays import Array, Columns, Indices, Mask, take
 from frpbond.learn.levenberg_marquardt import least_squares
 from frpbond.models.random_effects import Designs, Whitening, measure_deviations
 from frpbond.problems.forms.form import Constants, Deviations, Form
@@ -17,18 +17,27 @@ from frpbond.problems.forms.form import Constants, Deviations, Form
 STEP = 1e-6  # of the differences that give the Jacobian
 TOLERANCE = 1e-4
 MOST_ITERATIONS = 50
+LEAST_TO_COMPARE = 30  # tests; fewer give a variance to worse than a quarter of itself
 ROWS_FOR_A_START = 2_000  # a much larger table starts from the fit to about this many of its rows
 
 
-def fit_form(form: Form, columns: Columns, measured: Array, series: Indices) -> tuple[Constants, Deviations]:
-    """The constants, and the scatter of the tests about them. `columns` are the form's inputs, in full."""
+def fit_form(
+    form: Form, columns: Columns, measured: Array, series: Indices
+) -> tuple[Constants, Deviations, dict[str, float]]:
+    """The constants, the scatter of the tests about them, and the variance that each absent input adds."""
     start = {name: constant.prior for name, constant in form.constants.items()}
     if (stride := len(measured) // ROWS_FOR_A_START) > 2:
         some = slice(None, None, stride)
         start |= fit_form(form, take(columns, some), measured[some], series[some])[0]
-    designs = Designs(columns, series)
+    inputs = form.completed(columns)
+    designs = Designs(inputs, series)
     constants = _most_probable(form, designs, designs.means(np.log(measured)), start)
-    return constants, measure_deviations(designs, np.log(measured / form.median(columns, constants)))
+
+    errors = np.log(measured / form.median(inputs, constants))
+    variances = {name: _further_scatter(errors, form.absent(name, columns)) for name in form.parts}
+    for name in form.stand_ins:
+        variances[name] = _stand_in_variance(form, constants, take(inputs, ~form.absent(name, columns)), name)
+    return constants, measure_deviations(designs, errors), variances
 
 
 def _most_probable(form: Form, designs: Designs, logarithms: Array, start: Constants) -> Constants:
@@ -63,3 +72,17 @@ def _derivatives(function: Callable[[Array], Array], theta: Array) -> Array:
     """Parameters by rows. Forward differences keep each form down to the one statement of its formula."""
     here = function(theta)
     return np.array([(function(theta + step) - here) / STEP for step in STEP * np.eye(len(theta))])
+
+
+def _stand_in_variance(form: Form, constants: Constants, known: Columns, name: str) -> float:
+    """How far the stand-in would move the tests that have an input. If none has, their errors hold that."""
+    blanked = {**known, name: np.full_like(known[name], form.stand_ins[name])}
+    shifts = np.log(form.median(blanked, constants) / form.median(known, constants))
+    return float(np.mean(shifts**2)) if len(shifts) else 0.0
+
+
+def _further_scatter(errors: Array, absent: Mask) -> float:
+    """The variance that tests without a part have beyond the others', if there are enough of both to tell."""
+    if min(absent.sum(), (~absent).sum()) < LEAST_TO_COMPARE:
+        return 0.0
+    return max(float(np.mean(errors[absent] ** 2) - np.mean(errors[~absent] ** 2)), 0.0)

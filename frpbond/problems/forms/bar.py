@@ -26,7 +26,6 @@ CONSTANTS = {
     "rupture": size(20.0, 0.1, "the bar's strain at rupture, in thousandths"),
 }
 
-# `test` and `position` are codes: 0 for a pull-out test and a bottom bar, 1 for a beam test and a top bar.
 STAND_INS = {"c_db": 3.5, "rib_height": 4.0, "test": 0.5, "position": 0.0}
 
 TEXT = """\
@@ -34,7 +33,8 @@ size = (12 / db)^{diameter} * (5 / l_db)^{embedment} * min(1, c_db / 5)^{cover}
 kind = exp({ribs} * min(1, rib_height / 8)^2 + {beam} * test - {top} * position)
 u = {bond} * (fc / 40)^{bond_fc} * (Ef / 50)^{modulus} * size * kind
 umax = {rupture} * Ef / (4 * l_db)
-tau = u / sqrt(1 + (u / umax)^2)"""
+tau = u / sqrt(1 + (u / umax)^2)
+# test is 0 for pullout and 1 for beam; position is 0 for bottom and 1 for top"""
 
 
 def median(columns: Columns, c: Constants) -> Array:

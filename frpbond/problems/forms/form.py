@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frpbond.arrays import Array, Columns
+from frpbond.arrays import Array, Columns, Mask
 
 Constants = Mapping[str, float]
 
@@ -57,4 +57,15 @@ class Form(NamedTuple):
     # Further ways in which series differ: for each, the shift of every test's logarithm at one deviation.
     series_trends: Callable[[Columns], list[Array]] = lambda columns: []
     stand_ins: Constants = MappingProxyType({})  # for each optional input, its value where it is absent
+    parts: tuple[str, ...] = ()  # inputs that are 0 where a part is absent, and tests may then scatter more
     effective_length: Callable[[Columns, Constants], Array] | None = None
+
+    def absent(self, name: str, columns: Columns) -> Mask:
+        return columns[name] == 0 if name in self.parts else np.isnan(columns[name])
+
+    def completed(self, columns: Columns) -> dict[str, Array]:
+        """The inputs, with stand-ins for those that are absent."""
+        filled = {
+            name: np.where(np.isnan(columns[name]), x, columns[name]) for name, x in self.stand_ins.items()
+        }
+        return {name: columns[name] for name in self.inputs} | filled

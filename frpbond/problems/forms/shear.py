@@ -85,4 +85,5 @@ FORM = Form(
     text=TEXT,
     weighting=Deviations(series=0.1, design=0.2, replicate=0.1),
     series_trends=series_trends,
+    parts=("rho_v",),  # without stirrups, the path of one crack decides the load
 )
