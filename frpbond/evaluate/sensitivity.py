@@ -42,7 +42,7 @@ def matched_coefficients(X: Array, result: Array, column: int, series: ArrayLike
     others["series"] = np.zeros(len(X)) if series is None else np.asarray(series)
     labels = replicate_groups(others)
     sets = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-    found = np.array([sensitivity_coefficient(X[rows, column], result[rows]) for rows in sets])
+    found = np.array([sensitivity_coefficient(X[rows, column], result[rows]) for rows in sets if len(rows)])
     return found[~np.isnan(found)]
 
 
