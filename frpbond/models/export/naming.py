@@ -4,17 +4,21 @@ import keyword
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
-from frpbond.models.tracing.graph import OPERATIONS
+from frpbond.models.tracing.graph import FUNCTIONS, OPERATIONS, Node
 
 LONGEST = 40
 
 _C_WORDS = """asm auto bool case char const default do double enum extern false float goto inline int long register
 restrict short signed sizeof static struct switch true typedef typeof union unsigned void volatile"""
 _C_MACROS = "EOF I INFINITY MAXFLOAT NAN NULL errno linux math_errhandling stderr stdin stdout unix"
-_WRITTEN_BY_US = """ValueError abs asin fabs help in_domain inf isfinite lower math nan number pow predict predicted
-upper"""
+_WRITTEN_BY_US = """ValueError abs asin fabs frpbond_predict help in_domain inf isfinite lower math nan number pow
+predict predicted upper"""
 _RESERVED = {*keyword.kwlist, *OPERATIONS, *f"{_C_WORDS} {_C_MACROS} {_WRITTEN_BY_US}".split()}
+_STEMS = {"tanh": "unit", "where": "branch", "add": "sum", "subtract": "sum", "minimum": "least"}
+_JOINING_WORDS = {"divide": "_over_", "multiply": "_times_"}
+_RESCALING = ("add", "subtract", "multiply", "divide", "log", "maximum")
 _MATH_H_MACRO = re.compile(r"(M|FP|MATH|HUGE)_[A-Z0-9_]+")
 
 
@@ -43,6 +47,35 @@ class Namer:
             self._counts[stem] += 1
         self._taken.add(name)
         return name
+
+
+def identifiers(nodes: Sequence[Node], wishes: Mapping[Node, str]) -> dict[Node, str]:
+    """A name for each node, which comes after its operands: the one wished for, or one that hints at its value."""
+    namer = Namer()
+    names = {node: namer.like(wishes[node]) for node in nodes if node in wishes}
+    for node in nodes:
+        if node not in names:
+            hint = _hint(node, names, wishes)
+            stem = "holds" if node.is_condition else _STEMS.get(node.operation, "term")
+            names[node] = namer.like(hint) if hint else namer.numbered(stem)
+    return names
+
+
+def _hint(node: Node, names: Mapping[Node, str], wishes: Mapping[Node, str]) -> str | None:
+    """`sqrt_fc`, `bf_over_bc` or `fc_scaled`, for a simple function of values whose names mean something."""
+    if all(operand in wishes for operand in node.operands):
+        operands = [names[operand] for operand in node.operands]
+        if node.operation in FUNCTIONS:
+            return f"{node.operation}_{operands[0]}"
+        if node.operation in _JOINING_WORDS:
+            return _JOINING_WORDS[node.operation].join(operands)
+    kind = {"maximum": "hinge", "log": "log"}.get(node.operation, "scaled")
+    while node not in wishes:
+        varying = [operand for operand in node.operands if not operand.is_constant]
+        if len(varying) != 1 or node.operation not in _RESCALING:
+            return None
+        (node,) = varying
+    return f"{names[node]}_{kind}"
 
 
 def one_line(text: str) -> str:

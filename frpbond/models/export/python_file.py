@@ -4,16 +4,20 @@
 operand is not known to be safe, the file calls a small function of its own that behaves as NumPy does.
 """
 
-import math
 import re
 from collections.abc import Iterator
 from typing import ClassVar
 
-from frpbond.models.export.program import Program
-from frpbond.models.export.syntax import COMMON_FORMS, Binding, Form, Syntax, infix, wrapped
+from frpbond.models.export.description import describe, text_lines
+from frpbond.models.export.program import RESULTS, Program
+from frpbond.models.export.syntax import COMMON_FORMS, WIDTH, Binding, Form, Syntax, wrapped
 from frpbond.models.tracing import Node
 
-_FROM_MATH = ("asin", "cos", "cosh", "exp", "expm1", "log", "log1p", "sin", "sinh", "sqrt", "tan", "tanh")
+USAGE = (
+    "Import this file and call predict() with one specimen's inputs by name, or run it with each input as an option. "
+    "It returns a dict of the four results, and raises ValueError for an impossible specimen. "
+    "Leave out an optional input that is absent, and give a choice as its word."
+)
 
 HELPERS = {
     "square": "def square(x):\n    return x * x",
@@ -43,12 +47,12 @@ HELPERS = {
 
 NUMBER = '''\
 def number(name, value, words=()):
-    """An input as a float. An absent one is NaN, and a word is its place among `words`, from 1."""
+    """An input as a float. An absent one is NaN, and a word is its place among `words`, from 0."""
     if isinstance(value, str) and value.strip().lower() in words:
-        return words.index(value.strip().lower()) + 1.0
+        return float(words.index(value.strip().lower()))
     try:
         return nan if value is None else float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         expected = " or ".join(words) or "a plain number"
         raise ValueError(f"{name} = {value!r} cannot be read: give {expected}") from None'''
 
@@ -77,8 +81,8 @@ class PythonSyntax(Syntax):
     FORMS: ClassVar = COMMON_FORMS | {
         "power": Form("{} ** {}", Binding.POWER, (Binding.ATOM, Binding.SIGN)),
         "absolute": Form("abs({})"),
-        "logical_and": infix(" and ", Binding.AND),
-        "logical_or": infix(" or ", Binding.OR),
+        "logical_and": Form("{} and {}", Binding.AND, (Binding.AND, Binding.AND)),
+        "logical_or": Form("{} or {}", Binding.OR, (Binding.OR, Binding.OR)),
         "logical_not": Form("not {}", Binding.AND, (Binding.ATOM,)),
         "where": Form("{1} if {0} else {2}", Binding.CHOICE, (Binding.OR, Binding.OR, Binding.CHOICE)),
     }
@@ -87,19 +91,63 @@ class PythonSyntax(Syntax):
         return repr(value)
 
     def form(self, node: Node) -> Form:
-        if node.operation == "divide" and not node.operands[1].positive:
+        last = node.operands[-1]
+        if node.operation == "divide" and not (last.positive or (last.is_constant and last.value)):
             return Form("divide({}, {})")
-        if node.operation == "power" and not (node.operands[0].positive and node.operands[1].is_constant):
+        if node.operation == "power" and not node.positive:
             return Form("power({}, {})")
         return super().form(node)
 
 
 def python_source(program: Program) -> str:
-    function = "\\n".join(_predict(program))
-    called = set(re.findall(r"(\\w+)\\(", function))
+    function = "\n".join(_predict(program))
+    called = set(re.findall(r"(\w+)\(", function))
     helpers = [source for name, source in HELPERS.items() if name in called]
     if helpers:
-        helpers[0] = "# As in IEEE arithmetic, these give an infinity or NaN, and never raise.\\n" + helpers[0]
+        helpers[0] = "# As in IEEE arithmetic, these give an infinity or NaN, and never raise.\n" + helpers[0]
     imported = ", ".join(["inf", "isfinite", "isnan", "nan", *called & {"tanh"}])
-    head = f"{_docstring(program)}\\n\\nimport math\\nfrom math import {imported}"
-    return "\\n\\n\\n".join([head, function, NUMBER, *helpers, SCRIPT]) + "\\n"
+    about = (
+        "\n".join(text_lines(program.title, describe(program, USAGE)))
+        .replace("\\", "\\\\")
+        .replace('"', '\\"')
+    )
+    head = f'"""{about}\n"""\n\nimport math\nfrom math import {imported}'
+    return "\n\n\n".join([head, function, NUMBER, *helpers, SCRIPT]) + "\n"
+
+
+def _predict(program: Program) -> Iterator[str]:
+    parameters = [
+        program.names[given.node] + "=None" * (not given.quantity.required) for given in program.inputs
+    ]
+    yield from _enclosed("def predict(", ", ".join(["*", *parameters]), "):")
+    yield from (f"    {line}".rstrip() for line in _body(program))
+
+
+def _body(program: Program) -> Iterator[str]:
+    syntax = PythonSyntax(program.names)
+    for given in program.inputs:
+        name, words = program.names[given.node], [word.lower() for word in given.quantity.choices or ()]
+        yield f"{name} = number({name!r}, {name}{f', {words!r}' if words else ''})"
+    for part in program.parts:
+        yield from ["", f"# {part.title}"]
+        for node in part.steps:
+            yield from _statement(f"{program.names[node]} = ", syntax.expression(node))
+        for requirement in part.requirements:
+            yield from _statement("if ", syntax.reference(requirement.breach), ":")
+            yield f"    raise ValueError({requirement.message!r})"
+    values = {result: syntax.reference(node) for result, node in program.results.items()}
+    yield ""
+    yield from _enclosed(
+        "return {", ", ".join(f"{result!r}: {values.get(result)}" for result in RESULTS), "}"
+    )
+
+
+def _statement(start: str, expression: str, end: str = "") -> list[str]:
+    line = start + expression + end
+    return [line] if len(line) <= WIDTH - 4 else _enclosed(f"{start}(", expression, f"){end}")
+
+
+def _enclosed(start: str, text: str, end: str) -> list[str]:
+    if len(start + text + end) <= WIDTH - 4:
+        return [start + text + end]
+    return [start, *(f"    {line}" for line in wrapped(text, WIDTH - 8)), end]

@@ -1,11 +1,15 @@
 """Expressions as text, with the brackets that keep NumPy's order of operations in each language."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from enum import IntEnum
+from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 from frpbond.models.tracing import Node
+
+WIDTH = 110  # of a line of exported code
 
 
 class Binding(IntEnum):
@@ -55,6 +59,9 @@ COMMON_FORMS = {
     "arcsin": Form("asin({})"),
 }
 
+# A long line is broken at a comma or a condition first, then at a sum, and at a product last.
+_BREAK_ORDER = {"+": 1, "-": 1, "*": 2, "/": 2}
+
 
 class Syntax(ABC):
     """`names` holds the variables or cells. Any other node is written out in place."""
@@ -83,3 +90,29 @@ class Syntax(ABC):
             template, binding, needs = self.form(node)
             text = template.format(*map(self.reference, node.operands, needs))
         return text if binding >= need else f"({text})"
+
+
+def wrapped(expression: str, width: int) -> list[str]:
+    """Lines of at most `width` characters where that is possible, broken at the outermost operators."""
+    if len(expression) <= width:
+        return [expression]
+    depth, places = 0, []
+    for match in re.finditer(r"[()]|(?<=,) | (?=([-+*/?:]|if|else|and|or|&&|\|\|) )", expression):
+        depth += {"(": 1, ")": -1}.get(match[0], 0)
+        if match[0] == " ":
+            places.append(((depth, _BREAK_ORDER.get(match[1], 0)), match.start()))
+    if not places:
+        return [expression]
+    outermost = min(places)[0]
+    cuts = [-1, *(place for rank, place in places if rank == outermost), len(expression)]
+    lines: list[str] = []
+    whole = False  # whether the last line began at one of these cuts, and so may take more
+    for start, end in pairwise(cuts):
+        part = expression[start + 1 : end]
+        if whole and len(lines[-1]) + len(part) < width:
+            lines[-1] += f" {part}"
+        else:
+            first, *rest = wrapped(part, width - 4)
+            lines += [first, *(f"    {line}" for line in rest)]
+            whole = not rest
+    return lines

@@ -12,6 +12,7 @@ what is computed.
 """
 
 from frpbond.models.tracing.graph import Graph, Node, evaluate, needed_for
+from frpbond.models.tracing.steps import steps
 from frpbond.models.tracing.traced import Traced, node_of, row
 
-__all__ = ["Graph", "Node", "Traced", "evaluate", "needed_for", "node_of", "row"]
+__all__ = ["Graph", "Node", "Traced", "evaluate", "needed_for", "node_of", "row", "steps"]

@@ -27,9 +27,18 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 # The constant that leaves the other operand as it is: on the right, and on the left too if the operands commute.
-_NEUTRAL = {"add": 0, "subtract": 0, "multiply": 1, "divide": 1, "power": 1, "logical_and": 1, "logical_or": 0}
+_NEUTRAL = {
+    "add": 0,
+    "subtract": 0,
+    "multiply": 1,
+    "divide": 1,
+    "power": 1,
+    "logical_and": 1,
+    "logical_or": 0,
+}
 _COMMUTING = ("add", "multiply", "logical_and", "logical_or")
 _OPPOSITE = {"add": "subtract", "subtract": "add"}
+_KEEPING_SIGN = ("add", "multiply", "divide", "minimum", "sqrt", "square", "absolute", "tanh", "log1p")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -39,6 +48,7 @@ class Node:
     operation: str
     operands: tuple["Node", ...]
     value: Any  # an input's name, or a constant's float or bool
+    positive: bool  # known to be above zero, unless it is NaN
 
     @property
     def is_constant(self) -> bool:
@@ -53,11 +63,15 @@ class Graph:
     def __init__(self) -> None:
         self._nodes: dict[tuple[Any, ...], Node] = {}
 
-    def input(self, name: str) -> Node:
-        return self._intern("input", (), name)
+    def input(self, name: str, positive: bool = False) -> Node:
+        node = self._intern("input", (), name)
+        node.positive = positive
+        return node
 
     def constant(self, value: Any) -> Node:
-        return self._intern("constant", (), bool(value) if isinstance(value, bool | np.bool_) else float(value))
+        return self._intern(
+            "constant", (), bool(value) if isinstance(value, bool | np.bool_) else float(value)
+        )
 
     def apply(self, operation: str, *arguments: Any) -> Node:
         """The node for an operation on nodes and numbers. No simplification changes a value, even by rounding."""
@@ -73,12 +87,16 @@ class Graph:
             if condition.is_constant:
                 return then if condition.value else otherwise
             return then if then is otherwise else None
+        if operation == operands[0].operation == "logical_not" and operands[0].operands[0].is_condition:
+            return operands[0].operands[0]
+        if operation in ("less_equal", "greater") and (plain := _without_logarithm(*operands)):
+            return self.apply(operation, *plain)
         if operation not in _NEUTRAL:
             return None
         left, right = operands
         if operation == "multiply" and left is right:
             return self.apply("square", left)
-        if operation in _OPPOSITE and (flipped := self._without_minus(right)):
+        if operation in _OPPOSITE and left.value != 0 and (flipped := self._without_minus(right)):
             return self.apply(_OPPOSITE[operation], left, flipped)
         if operation in _COMMUTING and left.is_constant:
             left, right = right, left
@@ -106,8 +124,40 @@ class Graph:
                     f"the model is too large to write out: it has over {MOST_NODES:,} constants and "
                     "operations; fit one with fewer units or terms"
                 )
-            node = self._nodes[key] = Node(self, len(self._nodes), operation, operands, value)
+            positive = _is_positive(operation, operands, value)
+            node = self._nodes[key] = Node(self, len(self._nodes), operation, operands, value, positive)
         return node
+
+
+def _is_positive(operation: str, operands: tuple[Node, ...], value: Any) -> bool:
+    signs = [operand.positive for operand in operands]
+    match operation:
+        case "constant":
+            return not value <= 0
+        case "power":
+            return signs[0] and operands[1].is_constant and abs(operands[1].value) <= 8  # it cannot underflow
+        case "maximum":
+            return any(signs)
+        case "where":
+            return all(signs[1:])
+    return operation in _KEEPING_SIGN and all(signs)
+
+
+def _without_logarithm(left: Node, threshold: Node) -> tuple[Node, float] | None:
+    """x and the last float whose logarithm is at most t, to compare in place of ln x and t.
+
+    Libraries round logarithms differently, and a tree's split must fall on the same float in every one.
+    """
+    if left.operation != "log" or not left.operands[0].positive:
+        return None
+    if not (threshold.is_constant and abs(threshold.value) < 700):
+        return None
+    edge = np.exp(threshold.value)
+    while np.log(edge) <= threshold.value:
+        edge = np.nextafter(edge, np.inf)
+    while np.log(edge) > threshold.value:
+        edge = np.nextafter(edge, 0)
+    return left.operands[0], float(edge)
 
 
 def needed_for(results: Iterable[Node]) -> list[Node]:

@@ -1,0 +1,206 @@
+"""A model traced into named steps and requirements: all that the three writers need, in no one's language."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from frpbond.errors import InputError
+from frpbond.models.export.naming import identifiers, one_line
+from frpbond.models.model import Model
+from frpbond.models.published import EquationPredictor
+from frpbond.models.tracing import Graph, Node, evaluate, needed_for, node_of, row, steps
+from frpbond.problems.quantity import Quantity
+
+RESULTS = ("predicted", "lower", "upper", "in_domain")
+LARGEST_RESULT = 1e300  # stands for "finite", which a spreadsheet cannot ask
+
+_RESULT_NAMES = {"predicted": "median", "lower": "fractile_5", "upper": "fractile_95", "in_domain": "inside"}
+
+
+class Input(NamedTuple):
+    quantity: Quantity
+    node: Node  # as it is given: NaN if absent
+    example: float
+
+    @property
+    def label(self) -> str:
+        return f"{self.quantity.name} ({self.quantity.unit})" if self.quantity.unit else self.quantity.name
+
+    @property
+    def typed_example(self) -> float | str | None:
+        if math.isnan(self.example):
+            return None
+        return self.quantity.show(self.example) if self.quantity.choices else self.example
+
+
+class Requirement(NamedTuple):
+    condition: Node
+    message: str  # for when it does not hold
+
+    @property
+    def breach(self) -> Node:
+        return self.condition.graph.apply("logical_not", self.condition)
+
+
+class Part(NamedTuple):
+    """Some steps, and what must hold after them."""
+
+    title: str
+    steps: list[Node]
+    requirements: list[Requirement]
+
+
+@dataclass(frozen=True)
+class Program:
+    model: Model
+    inputs: list[Input]
+    parts: list[Part]
+    results: dict[str, Node]  # without `lower` and `upper` where the model has no fractiles
+    names: dict[Node, str]  # of the inputs and the steps
+
+    @property
+    def title(self) -> str:
+        return one_line(f"{self.model.problem.title}: the model {self.model.name}")
+
+    def requirements(self) -> list[Requirement]:
+        return [requirement for part in self.parts for requirement in part.requirements]
+
+    def example_values(self) -> dict[Node, Any]:
+        """Every node's value for a specimen in the middle of the tested ranges."""
+        wanted = [*self.results.values(), *(requirement.condition for requirement in self.requirements())]
+        values = evaluate(wanted, {given.node: given.example for given in self.inputs})
+        return {node: np.asarray(value).item() for node, value in values.items()}
+
+    def switches(self) -> set[Node]:
+        """The conditions at which the median may jump."""
+        median = needed_for([self.results["predicted"]])
+        return {node for node in median if node.is_condition}
+
+
+def trace_model(model: Model) -> Program:
+    if isinstance(model.predictor, EquationPredictor) and (why := model.predictor.equation.unavailable):
+        raise InputError(f"{model.name} cannot be evaluated, so it cannot be exported: {why}")
+    graph = Graph()
+    quantities = [model.problem.quantity(name) for name in model.inputs]
+    inputs = [Input(q, graph.input(q.name, q.plausible[0] > 0), _example(model, q)) for q in quantities]
+    columns = {given.quantity.name: _filled(given) for given in inputs}
+    with np.errstate(all="ignore"):
+        results = {name: node_of(value, graph) for name, value in model.formula(columns).items()}
+        remoteness = node_of(model.domain.remoteness(columns), graph)
+
+    wishes = {given.node: given.quantity.name for given in inputs}
+    needed = set(needed_for(results.values()))
+    filled = {column.node: f"{name}_used" for name, column in columns.items() if column.node in needed}
+    for node, name in [
+        *filled.items(),
+        *((node, _RESULT_NAMES[result]) for result, node in results.items()),
+        (remoteness, "remoteness"),
+        *((node, f"to_cluster{number}") for number, node in enumerate(_squared_distances(remoteness), 1)),
+        *_equation_terms(model, columns, graph),
+    ]:
+        wishes.setdefault(node, name)
+
+    fractiles = [results[name] for name in ("lower", "upper") if name in results]
+    outline = [
+        (
+            "Fill in the defaults, and refuse an impossible specimen",
+            [*filled],
+            [*_checks(model, inputs, columns)],
+        ),
+        ("The median", [results["predicted"]], []),
+        (
+            "Remoteness: the distance to the nearest cluster of tests, 1 at the domain's edge",
+            [remoteness],
+            [],
+        ),
+        ("The 5% and 95% fractiles", fractiles, []),
+        (
+            "The domain: every input within its tested range, and remoteness at most 1",
+            [results["in_domain"]],
+            [],
+        ),
+        ("Refuse a result that means nothing", [], [_soundness(model, results)]),
+    ]
+    parts = _parts(outline, wishes)
+    ordered = [*(given.node for given in inputs), *(node for part in parts for node in part.steps)]
+    return Program(model, inputs, parts, results, identifiers(ordered, wishes))
+
+
+def _filled(given: Input) -> Any:
+    column, default = row(given.node), given.quantity.default
+    return column if default is None else np.where(np.isnan(column), default, column)
+
+
+def _example(model: Model, quantity: Quantity) -> float:
+    if quantity.name not in model.domain.ranges:
+        return math.nan
+    low, high = model.domain.ranges[quantity.name]
+    if quantity.choices:
+        return low
+    middle = math.sqrt(low * high) if low > 0 else (low + high) / 2
+    rounded = float(f"{middle:.3g}")
+    return rounded if low <= rounded <= high else float(f"{middle:.15g}")
+
+
+def _checks(model: Model, inputs: list[Input], columns: dict[str, Any]) -> Iterator[Requirement]:
+    """What `Problem.prepare` requires."""
+    for quantity, node, _ in inputs:
+        value, (low, high) = row(node), quantity.plausible
+        if quantity.choices:
+            sound = reduce(or_, (value == code for code in range(len(quantity.choices))))
+        elif quantity.least_nonzero:
+            sound = (value == 0) | (value >= quantity.least_nonzero) & (value <= high)
+        else:
+            sound = (value >= low) & (value <= high)
+        allowed = node_of(sound if quantity.required else sound | np.isnan(value), node.graph)
+        yield Requirement(allowed, one_line(f"{quantity.name} must be {quantity.expected}"))
+    for names, broken, message in model.problem.rules:
+        if set(names) <= set(columns):
+            sound = ~broken(*(columns[name] for name in names))
+            yield Requirement(sound.node, f"{' and '.join(names)} do not agree: {message.partition(': ')[2]}")
+
+
+def _soundness(model: Model, results: dict[str, Node]) -> Requirement:
+    """What `Model.predict` requires of its results."""
+    median = results["predicted"]
+    sound = abs(row(results.get("upper", median))) <= LARGEST_RESULT
+    if model.problem.name != "custom":
+        sound = sound & (row(results.get("lower", median)) > 0)
+    published = isinstance(model.predictor, EquationPredictor)
+    reason = "the equation does not apply to it" if published else "it lies too far from the model's tests"
+    return Requirement(sound.node, f"there is no prediction for this specimen: {reason}")
+
+
+def _squared_distances(remoteness: Node) -> list[Node]:
+    """Remoteness is the root of the least of these, one for each cluster."""
+    found = list(remoteness.operands)
+    while found and found[0].operation == "minimum":
+        found[:1] = found[0].operands
+    return found
+
+
+def _equation_terms(model: Model, columns: dict[str, Any], graph: Graph) -> Iterator[tuple[Node, str]]:
+    """An equation's own names. Tracing it again finds the same nodes, since equal expressions are one."""
+    if isinstance(model.predictor, EquationPredictor):
+        equation = model.predictor.equation
+        arguments = model.problem.arguments(equation, columns)
+        for name, value in (arguments | equation.function(**arguments)).items():
+            yield node_of(value, graph), f"{name} {equation.unit(name)}"
+
+
+def _parts(outline: list[tuple[str, list[Node], list[Requirement]]], named: Iterable[Node]) -> list[Part]:
+    """Each step goes in the first part that needs it."""
+    roots = [[*wanted, *(condition for condition, _ in checks)] for _, wanted, checks in outline]
+    waiting = set(steps([node for part in roots for node in part], set(named)))
+    parts = []
+    for (title, _, requirements), wanted in zip(outline, roots, strict=True):
+        own = [node for node in needed_for(wanted) if node in waiting]
+        waiting.difference_update(own)
+        if own or requirements:
+            parts.append(Part(title, own, requirements))
+    return parts
