@@ -112,6 +112,8 @@ class GABP(NetworkRegressor):
         rows, target = self._begin_scaled_fit(X, y)
         check_choice("trainer", self.trainer, TRAINERS)
         check_count("epochs", self.epochs, least=0)
+        if self.patience is not None:
+            check_count("patience", self.patience)
         check_number("weight_range", self.weight_range, 1e-6, 1e6)
         inputs = rows.shape[1]
         network = Network(inputs, 2 * inputs + 1 if self.hidden is None else self.hidden, self.activation)

@@ -134,6 +134,9 @@ class NetworkSquares(Objective):
     def trial(self, mu: float) -> Array:
         return self.space.theta + self.space.step(mu, self.decay)
 
+    def stop_reason(self) -> str | None:
+        return None
+
 
 def _blocks(values: Array, size: int) -> Iterator[Array]:
     return (values[start : start + size] for start in range(0, len(values), size))
@@ -147,15 +150,17 @@ class _Watched(NetworkSquares):
         super().__init__(network, X[train], y[train])
         self.held = Pass(network, np.zeros(network.size), X[held]) if len(held) else None
         self.net, self.y_held = net, y[held]
-        self.least_held_loss, self.failures = np.inf, 0
+        self.held_losses: list[float] = []
+        self.failures = 0
 
     def move_to(self, theta: Array) -> float:
         F = super().move_to(theta)
         if self.held:
             r = self.held.forward(theta) - self.y_held
             self.record["validation_loss"] = loss = float(r @ r) / len(r)
-            self.failures = 0 if loss < self.least_held_loss else self.failures + 1
-            self.least_held_loss = min(loss, self.least_held_loss)
+            # The start is no candidate: untrained weights can suit a few rows only by luck.
+            self.failures = 0 if loss < min(self.held_losses[1:], default=np.inf) else self.failures + 1
+            self.held_losses.append(loss)
         if self.failures == 0:
             self.best = theta
         return F

@@ -65,6 +65,7 @@ def particle_swarm(
     """
     lower, upper = as_box(bounds)
     w_start, w_end = _checked(particles, iterations, inertia, cognitive, social, max_speed)
+    check_number("goal", goal, -np.inf)
     refuse_large(particles, len(lower))
     rng, score = np.random.default_rng(random_state), Scorer(objective, batched)
     width, shape = upper - lower, (particles, len(lower))
