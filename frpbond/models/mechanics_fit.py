@@ -14,24 +14,26 @@ from frpbond.learn.levenberg_marquardt import least_squares
 from frpbond.models.random_effects import Designs, Whitening, measure_deviations
 from frpbond.problems.forms.form import Constants, Deviations, Form
 
-STEP = 1e-6  # of the differences that give the Jacobian
+NUDGE = 1e-6  # of θ, in the differences that give the Jacobian
 TOLERANCE = 1e-4
-MOST_ITERATIONS = 50
+MOST_STEPS = 50
 LEAST_TO_COMPARE = 30  # tests; fewer give a variance to worse than a quarter of itself
 ROWS_FOR_A_START = 2_000  # a much larger table starts from the fit to about this many of its rows
+STEPS_FROM_A_START = 3
 
 
 def fit_form(
     form: Form, columns: Columns, measured: Array, series: Indices
 ) -> tuple[Constants, Deviations, dict[str, float]]:
     """The constants, the scatter of the tests about them, and the variance that each absent input adds."""
-    start = {name: constant.prior for name, constant in form.constants.items()}
+    start, steps = {name: constant.prior for name, constant in form.constants.items()}, MOST_STEPS
     if (stride := len(measured) // ROWS_FOR_A_START) > 2:
         some = slice(None, None, stride)
         start |= fit_form(form, take(columns, some), measured[some], series[some])[0]
+        steps = STEPS_FROM_A_START
     inputs = form.completed(columns)
     designs = Designs(inputs, series)
-    constants = _most_probable(form, designs, designs.means(np.log(measured)), start)
+    constants = _most_probable(form, designs, designs.means(np.log(measured)), start, steps)
 
     errors = np.log(measured / form.median(inputs, constants))
     variances = {name: _further_scatter(errors, form.absent(name, columns)) for name in form.parts}
@@ -40,7 +42,9 @@ def fit_form(
     return constants, measure_deviations(designs, errors), variances
 
 
-def _most_probable(form: Form, designs: Designs, logarithms: Array, start: Constants) -> Constants:
+def _most_probable(
+    form: Form, designs: Designs, logarithms: Array, start: Constants, steps: int
+) -> Constants:
     prior, spread, bounds, _, is_size = map(np.array, zip(*form.constants.values(), strict=True))
     whiten = Whitening(designs, form.weighting, form.series_trends(designs.columns))
 
@@ -61,9 +65,7 @@ def _most_probable(form: Form, designs: Designs, logarithms: Array, start: Const
 
     lower, upper = to_theta(bounds.T)
     first = to_theta(np.array(list(start.values())))
-    fit = least_squares(
-        residuals, jacobian, first, (lower, upper), iterations=MOST_ITERATIONS, tolerance=TOLERANCE
-    )
+    fit = least_squares(residuals, jacobian, first, (lower, upper), iterations=steps, tolerance=TOLERANCE)
     # The logarithm and back may round a size to just outside its bound.
     return {n: float(np.clip(c, *form.constants[n].bounds)) for n, c in to_constants(fit.point).items()}
 
@@ -71,7 +73,7 @@ def _most_probable(form: Form, designs: Designs, logarithms: Array, start: Const
 def _derivatives(function: Callable[[Array], Array], theta: Array) -> Array:
     """Parameters by rows. Forward differences keep each form down to the one statement of its formula."""
     here = function(theta)
-    return np.array([(function(theta + step) - here) / STEP for step in STEP * np.eye(len(theta))])
+    return np.array([(function(theta + nudge) - here) / NUDGE for nudge in NUDGE * np.eye(len(theta))])
 
 
 def _stand_in_variance(form: Form, constants: Constants, known: Columns, name: str) -> float:

@@ -140,7 +140,7 @@ def sources(name: str) -> list[Database]:
     """The databases that one of `NAMES` stands for."""
     if name not in NAMES:
         raise InputError(f"there is no database {name!r}; choose from {', '.join(NAMES)}")
-    return [database for database in _PINNED if name in (database.name, database.problem)]
+    return [database for database in DATABASES.values() if name in (database.name, database.problem)]
 
 
 def load_database(name: str) -> PublishedTests:
@@ -152,7 +152,7 @@ def load_database(name: str) -> PublishedTests:
 
 def literature(problem: str) -> PublishedTests:
     """All the published tests of a problem."""
-    if not any(database.problem == problem for database in _PINNED):
+    if not any(database.problem == problem for database in DATABASES.values()):
         raise InputError(f"there is no literature database for {problem}: use a table of your own tests")
     return load_database(problem)
 
