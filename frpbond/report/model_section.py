@@ -1,0 +1,96 @@
+"""The part of a calculation sheet that says what the model is, how well it did, and how it reached its value."""
+
+import math
+from collections.abc import Iterator
+
+from frpbond import __version__
+from frpbond.models.calibrated import CalibratedPredictor
+from frpbond.models.mechanics import MechanicsPredictor
+from frpbond.models.model import Model
+from frpbond.models.prediction import Prediction
+from frpbond.models.predictor import Predictor
+from frpbond.models.published import EquationPredictor
+from frpbond.report.mathml import digits
+from frpbond.report.page import Html, facts, joined, table, tag
+from frpbond.report.shown import RESULT_DIGITS, Shown
+from frpbond.report.working import form_working
+
+
+def model_section(specimen: Prediction, shown: Shown) -> Iterator[Html]:
+    model, card = specimen.model, specimen.model.card
+    tests = f"{card.rows:,} tests" + f" in {card.series:,} series" * (card.series > 1)
+    yield facts(
+        [
+            ("Model", f"{model.name}: {card.recipe}"),
+            ("Fitted to", ", ".join(filter(None, (card.data, tests))) if card.rows else ""),
+            ("Credit", card.credit),
+            ("Notes", " ".join(card.notes)),
+            ("Program", f"frpbond {__version__}"),
+            ("Checksum", joined("SHA-256 ", tag("code", model.checksum))),
+        ]
+    )
+    if card.accuracy:
+        yield _accuracy(model, shown)
+        yield tag(
+            "p.small", "MAPE is the mean absolute percentage error. Test / predicted is a geometric mean."
+        )
+    yield from _formula(model.predictor, specimen, shown)
+
+
+def _accuracy(model: Model, shown: Shown) -> Html:
+    def figure(value: float | None, pattern: str) -> str:
+        return "–" if value is None else pattern.format(value).replace("-", "−")
+
+    rows = [
+        (
+            s.name,
+            f"{s.tests:,}",
+            figure(s.mape, "{:.1f}%"),
+            shown.result(s.rmse),
+            figure(s.r2, "{:.2f}"),
+            figure(s.bias, "{:.2f}"),
+        )
+        for s in model.card.accuracy
+    ]
+    header = (f"Accuracy ({model.card.protocol})", "Tests", "MAPE", "RMSE", "R²", "Test / predicted")
+    return table(header, rows, "<>>>>>")
+
+
+def _formula(predictor: Predictor, specimen: Prediction, shown: Shown) -> Iterator[Html]:
+    if isinstance(predictor, CalibratedPredictor):
+        before = float(predictor.trends.base.median(specimen.columns)[0])
+        after = float(predictor.median(specimen.columns)[0])
+        factor = f", a factor of {digits(after / before, RESULT_DIGITS)}" if predictor.relative else ""
+        change = f"from {shown.result(before)} to {shown.result(after)}{factor}"
+        yield tag("p", f"Calibration moves this specimen {change}. What follows is the model before it.")
+        yield from _formula(predictor.trends.base, specimen, shown)
+    elif isinstance(predictor, MechanicsPredictor):
+        yield from _form(predictor, specimen)
+    elif isinstance(predictor, EquationPredictor):
+        scale = f", times {digits(predictor.scale)}" * (predictor.scale != 1)
+        yield tag("p", f"Its value is that of {predictor.equation.title}{scale}, which is worked below.")
+    else:
+        yield tag(
+            "p",
+            "To see each of its constants and steps, write it out with ",
+            tag("code", "frpbond export"),
+            ".",
+        )
+
+
+def _form(predictor: MechanicsPredictor, specimen: Prediction) -> Iterator[Html]:
+    problem, form = specimen.model.problem, predictor.form
+    quantities = [problem.quantity(name) for name in form.inputs]
+    units = dict.fromkeys(q.unit for q in quantities if q.unit)
+    listed = [f"{', '.join(q.name for q in quantities if q.unit == unit)} in {unit}" for unit in units]
+    yield tag("p", f"Its median, with {'; '.join(listed)}:")
+    yield Html(form_working(problem, predictor, specimen.columns).html())
+    for quantity in quantities:
+        if quantity.choices:
+            codes = ", ".join(f"{code} for {word}" for code, word in enumerate(quantity.choices))
+            yield tag("p.small", f"{quantity.name} is {codes}.")
+    stand_ins = [
+        (name, value) for name, value in form.stand_ins.items() if math.isnan(specimen.columns[name][0])
+    ]
+    if absent := ", ".join(f"{name} = {digits(value)}" for name, value in stand_ins):
+        yield tag("p.small", f"In place of absent inputs: {absent}. The fractiles are wider for it.")

@@ -1,0 +1,41 @@
+"""Values and names as a page shows them."""
+
+from typing import Any, NamedTuple
+
+from frpbond.problems.problem import Problem
+from frpbond.problems.quantity import Quantity
+from frpbond.problems.units import display_unit, factor
+from frpbond.report.mathml import digits, symbol
+from frpbond.report.page import Html, tag
+
+RESULT_DIGITS = 4
+
+
+class Shown(NamedTuple):
+    """One problem's quantities under one system of units."""
+
+    problem: Problem
+    system: str
+
+    def unit(self, quantity: Quantity) -> str:
+        return display_unit(quantity.unit, self.system)
+
+    def value(self, quantity: Quantity, value: Any) -> Any:
+        return value * factor(quantity.unit, self.unit(quantity))
+
+    def number(self, quantity: Quantity, value: float, count: int = RESULT_DIGITS) -> str:
+        return quantity.show(value) if quantity.choices else digits(self.value(quantity, value), count)
+
+    def result(self, value: float) -> str:
+        """A value of the target, with its unit."""
+        target = self.problem.target
+        return f"{digits(self.value(target, value), RESULT_DIGITS, zeros=True)} {self.unit(target)}".strip()
+
+    def name(self, quantity: Quantity) -> Html:
+        """A symbol, unless the name is the user's own."""
+        if self.problem.name == "custom":
+            return tag("span.text", quantity.name)
+        return Html(f"<math>{symbol(quantity.name)}</math>")
+
+    def heading(self, quantity: Quantity) -> str:
+        return f"{quantity.name} ({self.unit(quantity)})" if quantity.unit else quantity.name
