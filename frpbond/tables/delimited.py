@@ -27,6 +27,8 @@ def text_sheets(content: bytes, name: str, encoding: str) -> list["TextSheet"]:
         raise InputError(f"{name} has more than the limit of {MOST_ROWS:,} lines: split it")
     with _decoded(content, name, encoding) as file:
         first = file.readline(LONGEST_ROW)
+        if "\0" in first:
+            raise UnicodeError  # NUL is valid in UTF-8, but no title holds one
     stated = re.fullmatch(r'\ufeff?"?sep=([^\w"\r\n])"?[,;\t]*\s*', first, re.IGNORECASE)
     line_end = "\r\n" if first.endswith("\r\n") else "\n"
     return [

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 
 import numpy as np
 
@@ -26,7 +25,7 @@ class Faults:
         """Rows that are bad at one place, such as a column. Only the reasons that are shown get worded."""
         if len(rows):
             room = max(SHOWN_PER_PLACE - self._counts[place], 0)
-            for row, reason in zip(rows[:room].tolist(), islice(reasons, room), strict=True):
+            for row, reason in zip(rows[:room].tolist(), reasons, strict=False):
                 self._shown.append((row, f"row {row}{', ' if place else ''}{place}: {reason}"))
             self._counts[place] += len(rows)
             self._rows.append(rows)

@@ -77,8 +77,6 @@ def describe(layout: Layout) -> str:
     """What was taken for the header, for a message about a column that is not in it."""
     titles = [title for title in layout.titles if tidy(title)]
     text = f"Row {layout.row}, taken as the header, has {', '.join(map(quoted, titles[:30]))}"
-    if layout.sheet.dialect and "\0" in "".join(titles):
-        return f"{text}. If the file is text, name its encoding, as in --encoding utf-16-le"
     if layout.sheet.dialect and len(titles) == 1:
         return f"{text}. Cells must be separated by commas, semicolons or tabs"
     return text + " and more" * (len(titles) > 30)

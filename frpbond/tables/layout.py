@@ -57,6 +57,8 @@ def find_layout(sheets: Iterable[Sheet], recognise: Recogniser, required: set[st
     if len(complete) > 1:
         places = "\n".join(f"  {sheet.name}" for sheet in complete)
         raise InputError(f"several sheets hold such a table: choose one with --sheet\n{places}")
+    if best[0][0] and not best[1].sample:
+        raise InputError(f"{best[1].sheet.name} has no rows below its header: add one for each specimen")
     return best[1]
 
 

@@ -103,8 +103,6 @@ def read_custom(
 
 def _read(layout: Layout, matcher: Matcher, options: ReadOptions, given: Mapping[str, Any]) -> Specimens:
     problem, columns = matcher.problem, matcher.match(layout)
-    if not layout.sample:
-        raise InputError(f"{layout.sheet.name} has no rows below its header: add one for each specimen")
     notation = _notation(layout, columns, options)
     constants = _constants(problem, columns, given)
     reader = RowReader(layout, problem, columns, constants, notation)
@@ -169,7 +167,7 @@ def _read_blocks(
             if index not in titles and not is_empty(column):
                 titles[index] = ""
     if not rows:
-        raise InputError(f"{layout.sheet.name} has no rows below its header: add one for each specimen")
+        raise InputError(f"{layout.sheet.name} has no rows that can be read: check its quotation marks")
     return (
         {name: np.concatenate(parts.pop(name)) for name in list(parts)},
         np.concatenate(rows),

@@ -68,7 +68,9 @@ def stated_unit(cell: Cell, quantity: Quantity, problem: Problem) -> str | None:
         if name_key(part) not in REMARKS and (converts(part, quantity) or problem.match(part) is not quantity)
     ]
     if not _match(name, problem):
-        stated += [unit for _, unit in _unit_suffixes(name)][:1]
+        # The ends of `cover_min` and `f_c` are no units, unless they are of the right kind.
+        ends = [unit for _, unit in _unit_suffixes(name)]
+        stated += [u for u in ends if converts(u, quantity) or (len(u) > 1 and u.casefold() != "min")][:1]
     # A dash means no unit, which is a fraction only for a ratio.
     stated = [unit for unit in stated if find_unit(unit) != "" or converts(unit, quantity)]
     if len({factor(unit, quantity.unit) for unit in stated}) > 1:

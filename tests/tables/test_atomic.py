@@ -1,0 +1,88 @@
+import errno
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from frpbond.errors import InputError
+from frpbond.tables.atomic import refuse_overwrite, replacing
+
+
+def write(path, text="new"):
+    with replacing(path) as temporary:
+        temporary.write_text(text)
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")])
+def test_failure_leaves_the_earlier_file_and_nothing_else(saved, failure):
+    path = saved("earlier")
+    with pytest.raises(type(failure)) as caught, replacing(path) as temporary:
+        temporary.write_text("half")
+        raise failure
+    assert path.read_text() == "earlier"
+    assert list(path.parent.iterdir()) == [path]
+    assert getattr(caught.value, "filename", str(path)) == str(path)
+
+
+def test_link_and_permissions_survive(saved, tmp_path):
+    path, link = saved("earlier"), tmp_path / "link.csv"
+    path.chmod(0o640)
+    link.symlink_to(path)
+    write(link)
+    assert link.is_symlink()
+    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new", 0o640)
+
+
+def test_new_file_has_the_usual_permissions(saved, tmp_path):
+    write(tmp_path / "new.csv")
+    assert (tmp_path / "new.csv").stat().st_mode == saved("plain").stat().st_mode
+
+
+def test_read_only_file_is_kept(saved, monkeypatch):
+    path = saved("earlier")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # the superuser may write anything
+    with pytest.raises(PermissionError):
+        write(path)
+    assert path.read_text() == "earlier"
+
+
+def test_folder_and_missing_folder(tmp_path):
+    with pytest.raises(InputError, match="is a folder"):
+        write(tmp_path)
+    with pytest.raises(InputError, match="does not exist"):
+        write(tmp_path / "absent" / "out.csv")
+
+
+def test_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    write(pipe)
+    assert os.read(reader, 10) == b"new"
+    assert pipe.is_fifo()
+    os.close(reader)
+    write(os.devnull)
+    assert Path(os.devnull).is_char_device()
+
+
+def test_standard_output_that_appends_to_a_file(saved):
+    code = (
+        "from frpbond.tables.atomic import replacing\nwith replacing('/dev/stdout') as t: t.write_text('new')"
+    )
+    with (log := saved("earlier ")).open("a") as output:
+        subprocess.run([sys.executable, "-c", code], stdout=output, check=True)
+    assert log.read_text() == "earlier new"
+
+
+def test_output_that_is_an_input_under_any_name(saved, tmp_path):
+    path = saved("tests")
+    (tmp_path / "soft").symlink_to(path)
+    (tmp_path / "hard").hardlink_to(path)
+    for name in (path, tmp_path / "soft", tmp_path / "hard", f"{tmp_path}/./tests.csv"):
+        with pytest.raises(InputError, match="also an input"):
+            refuse_overwrite([name], [None, path])
+    with pytest.raises(InputError, match="two outputs"):
+        refuse_overwrite([tmp_path / "new", tmp_path / "new"], [])
+    refuse_overwrite([tmp_path / "new", "-", None, os.devnull, os.devnull], [path, "-"])

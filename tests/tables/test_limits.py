@@ -1,0 +1,75 @@
+import io
+import sys
+import tracemalloc
+import zipfile
+
+import pytest
+
+from frpbond.errors import InputError
+from frpbond.problems import get_problem
+from frpbond.tables import source, specimens, workbook
+from frpbond.tables.limits import LONGEST_ROW, MOST_BYTES, MOST_COLUMNS, MOST_ROWS
+from frpbond.tables.writer import write_table
+
+HEADER, ROW = "bc,fc,bf,Ef,tf,Lf\n", "200,40.1,100,240,0.1178,150\n"
+
+
+def test_file_size(refusal, saved):
+    path = saved(HEADER)
+    with path.open("ab") as file:
+        file.truncate(MOST_BYTES + 1)  # sparse
+    assert "limit of 500 MB" in refusal(path)
+
+
+def test_endless_standard_input(monkeypatch):
+    class Endless(io.RawIOBase):
+        def read(self, size):
+            return b"1" * size
+
+    monkeypatch.setattr(source, "MOST_BYTES", 3_000_000)
+    monkeypatch.setattr(sys, "stdin", type("Input", (), {"buffer": Endless()}))
+    with pytest.raises(InputError, match="limit of 3 MB"):
+        specimens.read_specimens("-", get_problem("sheet"))
+
+
+def test_rows_columns_and_line_length(refusal):
+    assert "5,000,000 lines" in refusal(HEADER + "\n" * MOST_ROWS)
+    assert "1,000 columns" in refusal("x," * MOST_COLUMNS + HEADER + ROW)
+    assert "row 202: more than the limit" in refusal(HEADER + ROW * 200 + "1," * MOST_COLUMNS + ROW)
+    assert "1,000,000 characters" in refusal("x" * 2 * LONGEST_ROW)
+    assert "quotation mark" in refusal(HEADER + ROW + '"' + ROW * 50_000)
+
+
+def test_cells(refusal, monkeypatch):
+    monkeypatch.setattr(specimens, "MOST_CELLS", 50)
+    assert "limit of 50 cells" in refusal(HEADER + ROW * 9)
+
+
+def test_unpacked_size(refusal, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_BYTES", 1_000_000)
+    with zipfile.ZipFile(tmp_path / "w.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 1_000_001)
+    assert "unpacks to more than" in refusal(tmp_path / "w.xlsx")
+
+
+def test_cell_repeated_over_a_whole_ods_sheet(refusal, tmp_path):
+    with zipfile.ZipFile(tmp_path / "w.ods", "w") as archive:
+        archive.writestr(
+            "content.xml",
+            '<table:table table:name="S"><table:table-row table:number-rows-repeated="1000000">'
+            '<table:table-cell office:value-type="float" table:number-columns-repeated="90"/>',
+        )
+    assert "1,000,000 rows by 90 columns" in refusal(tmp_path / "w.ods")
+
+
+def test_memory_for_each_further_row_is_far_below_a_kilobyte(read, saved, tmp_path):
+    def peak(rows):
+        path = saved(HEADER + ROW * rows)
+        tracemalloc.start()
+        table = read(path)
+        write_table(tmp_path / "out.csv", {"predicted": table.columns["fc"]}, table)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert (peak(40_000) - peak(15_000)) / 25_000 < 200
