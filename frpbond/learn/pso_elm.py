@@ -18,8 +18,8 @@ that as its last pivot:
     fitness(W) = L[last, last] / √n                                                           (2)
 
 Normal equations lose accuracy, and H is in single precision, but both are enough to rank particles. The
-winner's output layer is then solved as elm.py does it. With ridge="auto", λ is chosen once, for a
-random hidden layer: the score that chooses it would be flattered by a layer that was tuned to the rows.
+winner's output layer is then solved as elm.py does it. With ridge="auto", the search holds λ at the
+best value for a random hidden layer, so that all particles are ranked alike; the winner gets its own.
 
 Departures from the bar paper: those of elm.py and pso.py; and its step 7, which repeats the search until
 the error on the test rows is low enough, is left out, because it lets the test rows choose the model.
@@ -128,4 +128,4 @@ class PSOELM(ELM):
             random_state=rng,
         )
         self.history_, self.stop_reason_ = best.history, best.stop_reason
-        return solve_output(network, best.point, X, y, ridge, self.cutoff)
+        return solve_output(network, best.point, X, y, self.ridge, self.cutoff)
