@@ -73,7 +73,7 @@ def calibrate(
     *,
     model: str | Path | Model = RECOMMENDED,
     method: str | None = None,
-    frozen: int = 0,
+    settings: Mapping[str, Any] | None = None,
     reading: Mapping[str, Any] | None = None,
 ) -> Model:
     """Adapt a model to one laboratory's tests, however few."""
@@ -82,7 +82,7 @@ def calibrate(
 
     found = find_model(problem, model)
     table = _read(found.problem, tests, None, reading)[1]
-    return calibrate(found, table.columns, method, frozen=frozen, data=table_name(tests))
+    return calibrate(found, table.columns, method, settings, data=table_name(tests))
 
 
 def compare(

@@ -14,14 +14,16 @@ os.environ.setdefault(
 
 import numpy as np
 
-from frpbond.models.catalogue import SHIPPED, find_model, shipped_path
+from frpbond.learn.network import Network
+from frpbond.models.catalogue import LESSONS, RECOMMENDED, SHIPPED, find_model, shipped_path
 from frpbond.models.model import Model
 from frpbond.problems import get_problem
-from frpbond.tables.databases import DATABASES, literature
+from frpbond.tables.databases import literature, sources
+from frpbond.workflows.audit.models import CHECKSUMS, content_checksum, shipped_files
+from frpbond.workflows.calibrate.literature import Lessons, shipped_lessons
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
-SOURCES = {"sheet": ["sheet"], "bar": ["bar-pullout", "bar-beam"], "shear": ["shear"]}
 PAPER_NETWORKS = {"ga-bp": {"hidden": 13}, "pso-elm": {"hidden": 35}, "bayes": {"hidden": 17}}
 
 FORM_NOTE = "Its form was chosen on these tests, so the measured error flatters it somewhat."
@@ -33,14 +35,14 @@ SUBSTITUTE_NOTE = (
 
 def build(problem: str, name: str) -> Model:
     tests = literature(problem)
-    sources = [DATABASES[source] for source in SOURCES[problem]]
+    databases = sources(problem)
     return train(
         get_problem(problem),
         tests.columns,
         tests.series,
         Recipe(name, PAPER_NETWORKS.get(name, {})),
-        data=" and ".join(SOURCES[problem]) + (" databases" if len(sources) > 1 else " database"),
-        credit="; ".join(source.credit for source in sources),
+        data=" and ".join(f"the {database.name} database" for database in databases),
+        credit="; ".join(database.credit for database in databases),
         notes=[SUBSTITUTE_NOTE if name in PAPER_NETWORKS else FORM_NOTE],
     )
 
@@ -56,24 +58,39 @@ def deviation(rebuilt: Model) -> float:
     )
 
 
+def lessons_deviation(rebuilt: Lessons, problem: str) -> float:
+    """The largest difference in the prior's deviations and the networks' weights."""
+
+    def numbers(lessons: Lessons) -> np.ndarray:
+        level, slopes, *noise = lessons.prior
+        weights = [Network.flatten(network.layers_) for network in lessons.networks.values()]
+        return np.concatenate([[level, *slopes.values(), *noise], *weights])
+
+    return np.max(np.abs(numbers(rebuilt) - numbers(shipped_lessons(problem))))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--check", action="store_true")
-    check = parser.parse_args().check
-    checksums, worst = {}, 0.0
+    check, differences = parser.parse_args().check, {}
     for problem, names in SHIPPED.items():
-        for name in names:
-            model, path = build(problem, name), shipped_path(problem, name)
-            if check:
-                worst = max(worst, difference := deviation(model))
-                print(f"{problem} {name}: differs by {difference:.1e}")
-            else:
-                model.save(path)
-                checksums[path.name] = model.checksum
-                print(f"{problem} {name}: {model.card.summary()}")
+        models, tests = {name: build(problem, name) for name in names}, literature(problem)
+        lessons = Lessons.learn(models[RECOMMENDED], tests.columns, tests.series)
+        if check:
+            differences |= {f"{problem} {name}": deviation(model) for name, model in models.items()}
+            differences[f"{problem} {LESSONS}"] = lessons_deviation(lessons, problem)
+            continue
+        for name, model in models.items():
+            model.save(shipped_path(problem, name))
+            print(f"{problem} {name}: {model.card.summary()}")
+        shipped_path(problem, LESSONS).write_text(lessons.to_json())
     if not check:
-        path.with_name("checksums.json").write_text(json.dumps(checksums, indent=1) + "\n")
-    if worst > 1e-6:
+        CHECKSUMS.write_text(
+            json.dumps({path.name: content_checksum(path) for path in shipped_files()}, indent=1)
+        )
+    for name, difference in differences.items():
+        print(f"{name}: differs by {difference:.1e}")
+    if not all(difference <= 1e-6 for difference in differences.values()):
         raise SystemExit("The rebuilt models differ from the shipped ones.")
 
 

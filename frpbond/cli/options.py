@@ -171,14 +171,16 @@ def setting(text: str) -> Any:
     return {"true": True, "false": False, "none": None}.get(text.lower(), text)
 
 
-def add_settings(parser: argparse.ArgumentParser) -> None:
+def add_settings(
+    parser: argparse.ArgumentParser, which: str = "an estimator's setting: hidden=13, hidden=10x10, log=false"
+) -> None:
     parser.add_argument(
         "--set",
         action="append",
         type=pair,
         default=[],
         metavar="NAME=VALUE",
-        help="an estimator's setting, such as hidden=13, hidden=10x10 or log=false; repeatable",
+        help=f"{which}; repeatable",
     )
 
 

@@ -33,6 +33,8 @@ class Card:
 
     def summary(self) -> str:
         """The measured accuracy, in a sentence."""
+        if not self.accuracy and self.rows:
+            return f"It has learned from {self.rows} of your tests, too few to measure its accuracy on."
         if not self.accuracy:
             return f"It is {self.recipe}, and unvalidated: its accuracy has not been measured."
         own = self.accuracy[0]

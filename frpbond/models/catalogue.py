@@ -16,18 +16,20 @@ RECOMMENDED = "recommended"
 PROBLEM_NAMES = (*PROBLEMS, "custom")
 
 # Fitted to the literature databases by scripts/build_models.py.
+SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 SHIPPED = {
     "sheet": (RECOMMENDED, "ga-bp"),
     "bar": (RECOMMENDED, "pso-elm"),
     "shear": (RECOMMENDED, "bayes"),
 }
+LESSONS = "laboratories"  # beside each problem's models: what a calibration starts from
 
 # The equation that a fitted model is held against, and the default where no model ships.
 REFERENCE_EQUATION = {"sheet": "chen-teng", "masonry": "chen-teng", "bar": "aci-440", "shear": "aci-440"}
 
 
 def shipped_path(problem: str, name: str) -> Path:
-    return Path(__file__).with_name("shipped") / f"{problem}-{name}.json"
+    return SHIPPED_FOLDER / f"{problem}-{name}.json"
 
 
 def find_model(problem: str, model: str | Path | Model = RECOMMENDED) -> Model:

@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
+from frpbond.evaluate.splits import replicate_groups
 from frpbond.learn.scaling import Scaler
 
 MOST_CLUSTERS = 16
@@ -37,16 +38,28 @@ class Clusters:
         offsets = {name: _log_offset(values) for name, values in columns.items()}
         thinned = take(columns, slice(None, None, 1 + row_count(columns) // MOST_DESIGNS))
         designs = np.unique(_logarithms(offsets, thinned), axis=0)
-        scaler = Scaler.standard(designs)
-        points = scaler.apply(designs)
+        return cls._around(offsets, Scaler.standard(designs), thinned)
+
+    @classmethod
+    def _around(cls, offsets: dict[str, float | None], scaler: Scaler, tests: Columns) -> Self:
+        points = np.unique(scaler.apply(_logarithms(offsets, tests)), axis=0)
         labels = _cluster(points)
         members = [points[labels == label] for label in np.unique(labels)]
         centres = np.array([member.mean(axis=0) for member in members])
         whitening = np.array([_whitening(member) for member in members])
-        distances = cls(offsets, scaler, centres, whitening).remoteness(thinned)
+        distances = cls(offsets, scaler, centres, whitening).remoteness(tests)
         # The margin keeps the edge off the test that sets it; a lone design still gets a small neighbourhood.
         edge = max(1.0, 1.01 * np.quantile(distances, SHARE_INSIDE, method="higher"))
         return cls(offsets, scaler, centres, whitening / edge)
+
+    def including(self, tests: Columns) -> "Clusters":
+        """These clusters, and further ones around some new tests."""
+        new = self._around(self.offsets, self.scaler, tests)
+        centres, whitening = (
+            np.vstack([self.centres, new.centres]),
+            np.vstack([self.whitening, new.whitening]),
+        )
+        return Clusters(self.offsets, self.scaler, centres, whitening)
 
     def standardise(self, columns: Columns) -> Array:
         """Rows by inputs, in the space where distances are measured."""
@@ -107,6 +120,19 @@ class Domain:
             name: (float(np.nanmin(values)), float(np.nanmax(values))) for name, values in columns.items()
         }
         return cls(ranges, Clusters.fit({name: columns[name] for name in jointly}))
+
+    def including(self, tests: Columns) -> "Domain":
+        """This domain with a laboratory's tests in it too, if enough of them lie outside to mark out a region."""
+        outside = take(
+            {name: tests[name] for name in self.ranges}, ~self.contains(tests, self.remoteness(tests))
+        )
+        if not row_count(outside) or replicate_groups(outside).max() + 1 < LEAST_CLUSTER:
+            return self
+        ranges = {
+            name: (float(np.nanmin([low, *outside[name]])), float(np.nanmax([high, *outside[name]])))
+            for name, (low, high) in self.ranges.items()
+        }
+        return Domain(ranges, self.clusters.including(outside) if self.clusters else None)
 
     def typical(self) -> dict[str, Array]:
         """The clusters' centres or, without clusters, specimens a third, half and two thirds up every range."""

@@ -46,7 +46,7 @@ def train(
 
     predictor = recipe.fit(problem, columns, grouping.labels)
     unseen = held_out(recipe, problem, columns, grouping.labels, splits, progress)
-    interval = _interval(problem, columns, predictor, unseen, recipe)
+    interval = held_out_interval(problem, columns, predictor, unseen, str(recipe))
 
     remarks = [*notes] if grouping.by_series else [*notes, grouping.describe()]
     if interval is None:
@@ -94,15 +94,16 @@ def data_checksum(columns: Columns) -> str:
     return digest.hexdigest()
 
 
-def _interval(
-    problem: Problem, columns: Columns, predictor: Predictor, unseen: Array, recipe: Recipe
+def held_out_interval(
+    problem: Problem, columns: Columns, predictor: Predictor, unseen: Array, name: str
 ) -> Interval | None:
+    """From each test's prediction by a fit that did not see it. None where the tests are too few."""
     with np.errstate(all="ignore"):
         errors = prediction_errors(problem, columns[problem.target.name], unseen)
         sound = np.isfinite(errors) & np.isfinite(unseen**2)
     if not sound.all():
         raise InputError(
-            f"{recipe} gives no usable {problem.target.name} for {np.sum(~sound)} held-out tests, so it cannot be "
+            f"{name} gives no usable {problem.target.name} for {np.sum(~sound)} held-out tests, so it cannot be "
             "trusted on new ones: choose another model or other settings"
         )
     if design_labels(problem, columns).max() + 1 < LEAST_DESIGNS:

@@ -1,22 +1,30 @@
-"""The shipped models against the checksums recorded when they were built."""
+"""The shipped files against the checksums recorded when they were built."""
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 
-from frpbond.errors import InputError
-from frpbond.models import catalogue
-from frpbond.models.storage import load
+from frpbond.models.catalogue import LESSONS, SHIPPED, SHIPPED_FOLDER, shipped_path
+from frpbond.models.storage import checksum
 from frpbond.workflows.audit.check import Check
+
+CHECKSUMS = SHIPPED_FOLDER / "checksums.json"
+
+
+def shipped_files() -> list[Path]:
+    return [shipped_path(problem, name) for problem, names in SHIPPED.items() for name in (*names, LESSONS)]
+
+
+def content_checksum(path: Path) -> str:
+    """Computed anew, whatever checksum the file itself claims."""
+    return checksum(json.loads(path.read_bytes()))
 
 
 def checks() -> Iterator[Check]:
-    """The deviation is 0 for the very model that was built, and 1 for any other, or none."""
-    for problem, names in catalogue.SHIPPED.items():
-        for name in names:
-            path = catalogue.shipped_path(problem, name)
-            try:
-                recorded = json.loads(path.with_name("checksums.json").read_bytes())[path.name]
-                intact = load(path).checksum == recorded
-            except (InputError, OSError, ValueError, KeyError):
-                intact = False
-            yield Check(f"{problem} {name}: checksum", float(not intact), 0.0)
+    """The deviation is 0 for the very file that was built, and 1 for any other, or none."""
+    for path in shipped_files():
+        try:
+            intact = content_checksum(path) == json.loads(CHECKSUMS.read_bytes())[path.name]
+        except (OSError, ValueError, LookupError, AttributeError):
+            intact = False
+        yield Check(f"{path.stem}: checksum", float(not intact), 0.0)

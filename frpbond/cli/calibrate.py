@@ -1,0 +1,42 @@
+"""`frpbond calibrate`."""
+
+import argparse
+from dataclasses import asdict
+
+from frpbond.cli import options
+from frpbond.cli.cards import accuracy_text
+from frpbond.cli.terminal import note, paragraph, print_json
+from frpbond.models.catalogue import find_model
+from frpbond.tables.atomic import refuse_overwrite
+from frpbond.workflows.calibrate import METHODS, calibrate
+from frpbond.workflows.reading import table_name
+
+EXAMPLE = "frpbond calibrate sheet mine.csv -o lab.json"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_tests(parser)
+    options.add_model(parser)
+    parser.add_argument("--method", choices=METHODS, help="(default: bayes, or maml for a MAML model)")
+    options.add_settings(
+        parser, "a network's fine-tuning: epochs=50, learning_rate=0.01 or frozen=1 (layers)"
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the model file to write")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    refuse_overwrite([args.output], [args.file, args.model])
+    model = find_model(args.problem, args.model)
+    tests = options.read_tests(args, model.problem)[1]
+    if tests.series is not None and (count := len(set(tests.series.tolist()))) > 1:
+        note(f"the {count} series are taken as one laboratory's; `frpbond train` fits across laboratories")
+    calibrated = calibrate(
+        model, tests.columns, args.method, options.settings(args), data=table_name(args.file)
+    )
+    calibrated.save(args.output)
+    if args.json:
+        print_json(asdict(calibrated.card))
+    else:
+        print(paragraph(f"On {calibrated.card.rows:,} of your tests: {calibrated.card.recipe}."), end="\n\n")
+        print(accuracy_text(calibrated), f"Wrote {args.output}.", sep="\n\n")

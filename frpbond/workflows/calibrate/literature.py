@@ -1,0 +1,68 @@
+"""What the literature teaches about laboratories: a prior, and networks that are ready to be fine-tuned.
+
+The networks learn the error of `recommended` from the features of `models.trends`. All ship as numbers, without tests.
+"""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from frpbond.arrays import Array, Columns, Indices
+from frpbond.learn import MAML, BackpropNet
+from frpbond.models.catalogue import LESSONS, shipped_path
+from frpbond.models.model import Model
+from frpbond.models.trends import Trends
+from frpbond.workflows.calibrate.bayes import Prior, learn_prior
+from frpbond.workflows.recipes import prediction_errors
+
+HIDDEN, STEPS, RATE = 16, 10, 0.02  # every network fine-tunes alike, so that only its start differs
+
+
+def _networks() -> dict[str, BackpropNet | MAML]:
+    meta: dict[str, Any] = {
+        "support_fraction": 0.5,
+        "inner_steps": STEPS,
+        "inner_rate": RATE,
+        "random_state": 0,
+    }
+    return {
+        "fine-tune": BackpropNet(HIDDEN, epochs=200, random_state=0),
+        "maml": MAML(HIDDEN, **meta),
+        "maml-first-order": MAML(HIDDEN, second_order=False, **meta),
+    }
+
+
+@dataclass(frozen=True)
+class Lessons:
+    prior: Prior
+    networks: dict[str, BackpropNet | MAML]
+
+    @classmethod
+    def learn(cls, model: Model, tests: Columns, series: Indices) -> "Lessons":
+        """From the tests that `model` was fitted to."""
+        trends, median = Trends.of(model), model.predictor.median(tests)
+        features = trends.features(tests, median)[:, 1:]
+        errors = prediction_errors(model.problem, tests[model.problem.target.name], median)
+        networks = _networks()
+        for network in networks.values():
+            network.fit(features, errors, **{"groups": series} if isinstance(network, MAML) else {})
+        return cls(learn_prior(model, trends, tests, series), networks)
+
+    def fine_tuned(self, method: str, features: Array, errors: Array, at: Array, **settings: Any) -> Array:
+        """The errors that a network expects at the features `at`, once it has seen a laboratory's."""
+        steps = {"epochs": STEPS, "learning_rate": RATE} | settings
+        return self.networks[method].adapt(features[:, 1:], errors, **steps).predict(at[:, 1:])
+
+    def to_json(self) -> str:
+        networks = {name: network.to_state() for name, network in self.networks.items()}
+        return json.dumps({"prior": self.prior._asdict(), "networks": networks}) + "\n"
+
+
+@cache
+def shipped_lessons(problem: str) -> Lessons:
+    saved = json.loads(shipped_path(problem, LESSONS).read_bytes())
+    networks = {
+        name: type(network).from_state(saved["networks"][name]) for name, network in _networks().items()
+    }
+    return Lessons(Prior(**saved["prior"]), networks)
