@@ -149,22 +149,32 @@ def _inputs(specimen: Prediction, shown: Shown) -> Iterator[Html]:
 
 
 def _input_row(quantity: Quantity, specimen: Prediction, shown: Shown) -> tuple[str, ...]:
-    value, model = specimen.columns[quantity.name][0], specimen.model
+    value = specimen.columns[quantity.name][0]
     text: str = tag("span.small", "not given")
     if not math.isnan(value):
         default = tag("span.small", "default ") if value == quantity.default else ""
         text = joined(default, tag("b", shown.number(quantity, value, INPUT_DIGITS)))
-    tested = ""
-    if ends := model.domain.ranges.get(quantity.name):
-        low, high = (shown.number(quantity, end) for end in ends)
-        tested = low if low == high else f"{low} to {high}"
-        if quantity.name in specimen.unusual():
-            tested = tag(
-                "span.warning", f"{'unusual in' if ends[0] <= value <= ends[1] else 'outside'} {tested}"
-            )
-    elif quantity.name not in model.inputs:
-        tested = tag("span.small", "not in the model")
-    return shown.name(quantity), quantity.meaning, text, shown.unit(quantity), tested
+    return (
+        shown.name(quantity),
+        quantity.meaning,
+        text,
+        shown.unit(quantity),
+        _tested(quantity, specimen, shown),
+    )
+
+
+def _tested(quantity: Quantity, specimen: Prediction, shown: Shown) -> str:
+    model = specimen.model
+    if (ends := model.domain.ranges.get(quantity.name)) is None:
+        return tag("span.small", "not known" if quantity.name in model.inputs else "not in the model")
+    low, high = (shown.number(quantity, end) for end in ends)
+    tested = low if low == high else f"{low} to {high}"
+    if quantity.choices:
+        tested = ", ".join(quantity.choices[int(ends[0]) : int(ends[1]) + 1])
+    if quantity.name not in specimen.unusual():
+        return tested
+    within = ends[0] <= specimen.columns[quantity.name][0] <= ends[1]
+    return tag("span.warning", f"{tested}, but unusual" if within else f"outside {tested}")
 
 
 def _charts(specimen: Prediction, shown: Shown) -> Iterator[Html]:

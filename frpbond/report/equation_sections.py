@@ -57,9 +57,7 @@ def _preamble(outcomes: list[Outcome]) -> Iterator[Html]:
         quantity, value = problem.input_for(name), float(problem.symbol(name, specimen)[0])
         if math.isnan(value):
             continue
-        text = (
-            f"<mtext>{quantity.show(value)}</mtext>" if quantity and quantity.choices else number(value, 6)[0]
-        )
+        text = f"<mtext>{quantity.show(value)}</mtext>" if quantity and quantity.choices else number(value)[0]
         if quantity is None or math.isnan(specimen[quantity.name][0]):
             origin = " (estimated)"
         else:

@@ -13,17 +13,18 @@ from frpbond.models.tracing import Node
 from frpbond.models.tracing.graph import FUNCTIONS
 
 DIGITS = 5  # of a number that is put in, so that a reader's result agrees to four
-CONSTANT_DIGITS = 6
+PUBLISHED_DIGITS = 8  # a constant with no more than these is shown in full
 
 _GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu rho sigma tau phi psi omega"
 _NAME = re.compile(rf"({_GREEK.replace(' ', '|')}|[A-Za-z](?=_|[A-Za-z0-9]{{0,3}}$))_?([A-Za-z0-9_]*)")
+_WORD = re.compile("[a-z][ei][a-z]+")  # web and size, but not umax or fut
 _THIN = "\u202f"
 _TIMES_UNSEEN = '<mo lspace="0" rspace="0.17em">\u2062</mo>'
 
 
 def symbol(name: str) -> str:
-    """`bf` as b with a subscript f, and `rho_v` as ρ with a subscript v. A longer word stays as it is."""
-    if not (match := _NAME.fullmatch(name)):
+    """`bf` as b with a subscript f, and `rho_v` as ρ with a subscript v. A word stays as it is."""
+    if (_WORD.fullmatch(name) and name not in _GREEK.split()) or not (match := _NAME.fullmatch(name)):
         return f'<mi class="word">{escape(name)}</mi>'
     letter, subscript = match.groups()
     if len(letter) > 1:
@@ -64,11 +65,11 @@ def constant(value: float) -> tuple[str, Binding]:
                 if bottom > 1:
                     text = f"<mfrac><mrow>{text}</mrow><mn>{bottom}</mn></mfrac>"
                 return "<mo>−</mo>" * (value < 0) + text, Binding.SIGN if value < 0 else Binding.POWER
-    return number(value, CONSTANT_DIGITS)
+    return number(value, PUBLISHED_DIGITS if _is_short(value) else DIGITS)
 
 
 def _is_short(value: float) -> bool:
-    return math.isclose(float(f"{value:.{CONSTANT_DIGITS}g}"), value, rel_tol=1e-14)
+    return math.isclose(float(f"{value:.{PUBLISHED_DIGITS}g}"), value, rel_tol=1e-14)
 
 
 def _bracketed(inside: str) -> str:
@@ -164,7 +165,7 @@ class Symbols(Syntax):
         return _bracketed(text) if follows and re.match("<m[on]>−", text) else text
 
     def _choice(self, node: Node, need: Binding) -> str:
-        rows = []
+        rows: list[tuple[str, str]] = []
         while node.operation == "where" and (not rows or node not in self.names):
             condition, then, node = node.operands
             rows.append((self.reference(then), _word("if") + self.reference(condition)))

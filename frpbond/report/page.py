@@ -80,6 +80,8 @@ code { font-size: 0.9em; }
 math { font-family: "Latin Modern Math", "Cambria Math", "STIX Two Math", "DejaVu Math TeX Gyre", math; }
 mi.word { padding: 0 0.12em; }
 mi.function:not(:first-child) { padding-left: 0.15em; }
+msqrt > *, mfrac > :last-child { padding-top: 0.12em; }
+mfrac > :first-child { padding-bottom: 0.06em; }
 mfrac mfrac > * { font-size: 0.88em; }
 mtd { padding: 0.15em 0.3em; text-align: left; }
 
@@ -87,7 +89,7 @@ h1 { margin: 0 0 1.2rem; font-size: 1.9rem; line-height: 1.2; font-weight: 600; 
 h2 { margin: 2.2rem 0 0.7rem; padding-bottom: 0.25rem; font-size: 1.2rem; border-bottom: 1.5px solid var(--ink); }
 h2::before { counter-increment: section; content: counter(section); color: var(--accent); margin-right: 0.7em; }
 h3 { margin: 1rem 0 0.3rem; font-size: 1.02rem; }
-h2, h3, h2 + p, p:has(+ .working) { break-after: avoid; }
+h2, h3, h2 + p, p:has(+ .working, + .facts) { break-after: avoid; }
 .specimen { counter-reset: section; }
 .specimen > .name { margin: 3rem 0 0; font-size: 1.5rem; font-weight: 600; color: var(--accent); }
 .label, th, .signatures span { font-size: 0.78rem; font-weight: 600; color: var(--faint); }
@@ -137,7 +139,7 @@ img { display: block; width: 100%; }
   align-items: baseline; margin: 0.5rem 0; font-size: 0.93rem; }
 .working dt { text-align: right; }
 .working math { padding: 0.2rem 0; }
-.symbols, .numbers { display: inline-block; max-width: 100%; }
+.symbols, .numbers { display: inline-block; max-width: 100%; baseline-source: first; }
 .numbers { color: #3d4f63; }
 .together { white-space: nowrap; }
 .unit { margin-left: 0.35em; }

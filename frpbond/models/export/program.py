@@ -77,7 +77,7 @@ class Program:
         return {node: np.asarray(value).item() for node, value in values.items()}
 
     def switches(self) -> set[Node]:
-        """The conditions at which the median may jump."""
+        """The conditions at which the median may jump, or cease to apply."""
         median = needed_for([self.results["predicted"]])
         return {node for node in median if node.is_condition}
 
@@ -161,8 +161,8 @@ def _checks(model: Model, inputs: list[Input], columns: dict[str, Any]) -> Itera
         yield Requirement(allowed, one_line(f"{quantity.name} must be {quantity.expected}"))
     for names, broken, message in model.problem.rules:
         if set(names) <= set(columns):
-            sound = ~broken(*(columns[name] for name in names))
-            yield Requirement(sound.node, f"{' and '.join(names)} do not agree: {message.partition(': ')[2]}")
+            sound = node_of(~broken(*(columns[name] for name in names)), inputs[0].node.graph)
+            yield Requirement(sound, f"{' and '.join(names)} do not agree: {message.partition(': ')[2]}")
 
 
 def _soundness(model: Model, results: dict[str, Node]) -> Requirement:

@@ -95,7 +95,7 @@ class CellSyntax(Syntax):
     def _exact_switch(self, node: Node) -> str | None:
         """x - a is exact near the threshold, and so small that a float's step in x shows in its 12th digit."""
         threshold = node.operands[1].value
-        if node not in self.switches or "equal" in (node.operation, node.operation[4:]):
+        if node not in self.switches or node.operation in ("equal", "not_equal"):
             return None
         if not (node.operands[1].is_constant and 1e-100 < abs(threshold) < 1e100):
             return None
