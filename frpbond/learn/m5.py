@@ -114,7 +114,7 @@ class M5Tree(Regressor):
 
     min_leaf        the fewest rows in a leaf
     min_deviation   a node is not split if its target's standard deviation is below this share of the whole's
-    max_depth       the most tests on the way to a leaf
+    max_depth       the most tests on the way to a leaf; None is no limit
     prune           whether to replace subtrees by linear models where that lowers the estimated error
     smoothing       k; 0 leaves each leaf its own least-squares model
 
@@ -137,7 +137,7 @@ class M5Tree(Regressor):
         min_leaf: int = 2,
         *,
         min_deviation: float = 0.05,
-        max_depth: int = 50,
+        max_depth: int | None = None,
         prune: bool = True,
         smoothing: float = 15.0,
     ) -> None:
@@ -154,7 +154,8 @@ class M5Tree(Regressor):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         check_count("min_leaf", self.min_leaf)
         check_number("min_deviation", self.min_deviation, most=1.0)
-        check_count("max_depth", self.max_depth, least=0)
+        if self.max_depth is not None:
+            check_count("max_depth", self.max_depth, least=0)
         check_choice("prune", self.prune, (True, False))
         check_number("smoothing", self.smoothing, most=1e9)
         rows, target = self._begin_fit(X, y)

@@ -22,8 +22,8 @@ Departures from Wang and Witten (1997)
 
 - A few rows often have a small deviation by chance, so (1) likes to shave slivers off a node. Here a cut
   that leaves less than a fifth of the rows on one side must be better by 0.05 in (2). A real step near an
-  end still wins. A cut also leaves `min_leaf` rows on each side.
-- The depth is limited, so that no data can make the work quadratic.
+  end still wins. Every cut thus shrinks n by a fifth or n·sd by a twentieth, so the depth is logarithmic.
+- A cut leaves `min_leaf` rows on each side. The default, 2, implies their limit of 4 rows in a split node.
 - A side's deviation counts as at least 10⁻⁴ of the node's, since the root of a rounding error is large.
   Cuts that then differ only by rounding are a tie, which goes to the first input and the lowest cut, so
   that the order, units and offsets of the rows do not decide.
@@ -126,7 +126,7 @@ def standardise(y: Array, groups: Indices, sizes: Indices) -> tuple[Array, Array
     return centred / np.maximum(deviations, ROUNDING)[groups], deviations
 
 
-def grow(X: Array, y: Array, min_leaf: int, min_deviation: float, max_depth: int) -> GrownTree:
+def grow(X: Array, y: Array, min_leaf: int, min_deviation: float, max_depth: int | None = None) -> GrownTree:
     """Grow a tree on a standardised target. A node whose deviation is below `min_deviation` is a leaf."""
     tree, columns = GrownTree(len(y)), np.ascontiguousarray(X.T)
     order = np.argsort(columns, axis=1)  # the only sort
@@ -135,7 +135,7 @@ def grow(X: Array, y: Array, min_leaf: int, min_deviation: float, max_depth: int
     nodes, level = np.flatnonzero(deviations), Level(order, tree.size[:1])  # the root, unless y is constant
     side = np.empty(len(y), dtype=np.int8)
 
-    while len(nodes) and len(tree.levels) < max_depth:
+    while len(nodes) and len(tree.levels) != max_depth:
         inputs, lefts = level.best_cuts(level.reductions(columns, tied, z, min_leaf))
         rows = level.order[inputs[level.node], level.places]  # each node's, sorted by its best input
         tree.rows[tree.first[nodes][level.node] + level.rank] = rows

@@ -91,9 +91,11 @@ def backward_deviation(X: Array, y: Array, steps: int = 4) -> float:
 
 def split_deviation(X: Array, y: Array, min_leaf: int = 2, min_deviation: float = 0.05) -> float:
     """How far the worst node of a grown tree falls short of the best cut of its rows. A leaf scores 0."""
-    tree = m5_splits.grow(X, y, min_leaf, min_deviation, max_depth=len(y))
+    tree = m5_splits.grow(X, y, min_leaf, min_deviation)
     shortfalls = []
     for node, rows in _rows_of_nodes(X, tree):
+        if len(rows) != tree.size[node]:  # a cut went through tied rows
+            return 1.0
         x, target = X[rows], y[rows]
         best = chosen = 0.0
         if target.std() >= max(min_deviation, m5_splits.ROUNDING):
@@ -117,7 +119,7 @@ def cut_score(y: Array, left: m5_models.Mask, min_leaf: int) -> float:
 
 def node_model_deviation(X: Array, y: Array) -> float:
     """How far the nodes' fitted values are from those of dropping terms by refitting without each."""
-    tree = m5_splits.grow(X, y, min_leaf=6, min_deviation=0.05, max_depth=len(y))
+    tree = m5_splits.grow(X, y, min_leaf=6, min_deviation=0.05)
     X = X - X[0]  # or the constants would cancel the digits that are compared
     models = m5_models.fit_node_models(X, y, tree, np.ones((tree.count, X.shape[1]), dtype=bool))
     fast, slow = [], []
