@@ -52,3 +52,7 @@ def test_response_curves_hold_the_other_inputs():
     X = np.array([[1.0, 10.0], [2.0, 20.0]])
     assert response_curves(lambda rows: rows.sum(axis=1), X, 0, [0, 5]).tolist() == [[10, 15], [20, 25]]
     assert X[:, 0].tolist() == [1, 2]
+
+
+def test_no_rows_give_no_coefficients():
+    assert matched_coefficients(np.empty((0, 3)), np.empty(0), 1).size == 0

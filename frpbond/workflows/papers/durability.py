@@ -63,7 +63,7 @@ class Settings:
     hidden: tuple[int, ...] = (40, 40)
     frozen: int = 1
     rate: float = 0.01
-    meta_epochs: int = 1000
+    meta_epochs: int = 500
     steps: int = 1000  # of fine-tuning
     every: int = 10  # steps from one point of a curve to the next
     folds: int = 5

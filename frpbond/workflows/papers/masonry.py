@@ -7,7 +7,8 @@ Our reading:
 
     CCF            after each epoch, the % of held-out tests of all K folds whose scaled F is within a tolerance
     optimal epoch  the first at which the CCF is within one point of its highest
-    AUCCF          the area under the CCF from epoch 1 to the optimal one, as a % of the greatest possible
+    AUCCF          the area under the CCF as a % of the greatest possible, from epoch 1 to the latest
+                   of the networks' optimal epochs, so that all are judged over the same span
 
 The tolerance must be an absolute one, since the paper reports an AUCCF of 99.4% beside a MAPE of 19%.
 """
@@ -145,10 +146,9 @@ class KFoldSearch(_Search):
         rows, target = self._begin_scaled_fit(X, y)
         networks, seed = self._candidates("tanh")
         self.ccf_ = np.array([self._ccf(network, rows, target, seed) for network in networks])
-        epochs, areas = zip(*map(area_under_ccf, self.ccf_), strict=True)
-        self.auccf_ = np.array(areas)
+        epochs, self.auccf_ = area_under_ccf(self.ccf_)
         best = int(self.auccf_.argmax())
-        self.hidden_, self.epoch_ = self.neurons[best], epochs[best]
+        self.hidden_, self.epoch_ = self.neurons[best], int(epochs[best])
         self._keep(networks[best], _weights_by_epoch(networks[best], rows, target, self.epoch_, seed)[-1])
         return self
 
@@ -160,14 +160,14 @@ class KFoldSearch(_Search):
         return 100 * correct / len(y)
 
 
-def area_under_ccf(ccf: Array) -> tuple[int, float]:
-    """The optimal epoch, counted from 1, and the AUCCF.
+def area_under_ccf(ccf: Array) -> tuple[Indices, Array]:
+    """Each network's optimal epoch, counted from 1, and its AUCCF, from the CCF as networks by epochs.
 
-    >>> area_under_ccf(np.array([80.0, 91.0, 99.0, 99.5, 97.0]))
-    (3, 90.0)
+    >>> area_under_ccf(np.array([[80.0, 91.0, 99.0, 99.5], [90.0, 95.0, 94.0, 60.0]]))
+    (array([3, 2]), array([90., 93.]))
     """
-    epoch = int(np.argmax(ccf >= ccf.max() - SATURATION)) + 1
-    return epoch, float(ccf[:epoch].mean())
+    epochs = np.argmax(ccf >= ccf.max(axis=1, keepdims=True) - SATURATION, axis=1) + 1
+    return epochs, ccf[:, : epochs.max()].mean(axis=1)
 
 
 def compare_models(

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from frpbond.evaluate import metrics
+from frpbond.workflows.papers import bar
+from frpbond.workflows.papers.trial import Repeats
+
+RNG = np.random.default_rng(0)
+COLUMNS = {name: RNG.uniform(0, 1, 222) for name in bar.INPUTS}
+COLUMNS["tau"] = 10 - 6 * COLUMNS["l_db"] + 2 * COLUMNS["fc"] + RNG.normal(0, 0.05, 222)
+REPEATS = Repeats(splits=2, rounds=1, folds=3)
+
+
+@pytest.fixture(scope="module")
+def trials():
+    return bar.compare_machines(
+        COLUMNS, np.arange(222) % 9, models=bar.machines(iterations=5), repeats=REPEATS
+    )
+
+
+def test_the_swarm_lowers_the_training_error_on_the_papers_split(trials):
+    plain, swarm = trials.values()
+    assert plain.is_test.sum(axis=1).tolist() == [44, 44]
+    assert swarm.estimators[0].layers_[0][0].shape == (6, 35)
+    assert np.all(swarm.scores(metrics.rmse, "training") < plain.scores(metrics.rmse, "training"))
+
+
+def test_importance_recovers_known_shares_and_signs(trials):
+    shares = bar.relative_importance(trials["PSO-ELM"]).mean(axis=0)
+    assert shares[[3, 5]] == pytest.approx([0.25, -0.75], abs=0.06)
+
+
+def test_cross_validation_scores_held_out_rows_and_leaves_the_fits_alone(trials):
+    trial = trials["ELM"]
+    (score,) = bar.cross_validate(trial, metrics.rmse, REPEATS)
+    assert trial.scores(metrics.rmse, "training")[0] < score < 0.3
+    assert np.array_equal(trial.estimators[0].predict(trial.X), trial.predicted[0])
+
+
+def test_statistics_by_hand():
+    found = bar.statistics({"db": np.array([8.0, 10, 18]), "tau": np.array([12.0, 11, 7])}, ["db"])["db"]
+    assert found == pytest.approx(
+        {"max": 18, "min": 8, "median": 10, "mean": 12, "sd": 28**0.5, "correlation": -1}
+    )
