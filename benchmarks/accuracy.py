@@ -8,7 +8,7 @@ It needs the literature databases. XGBoost and CatBoost are reported as missing 
 
 import argparse
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -99,12 +99,13 @@ def peer_predictions(
 
 
 def our_predictions(
-    problem: Problem, columns: Columns, series: Indices, folds: list[Fold]
+    problem: Problem, columns: Columns, series: Indices, folds: list[Fold], withheld: Sequence[str] = ()
 ) -> dict[str, Array]:
     """The median and its fractiles. `train` sets the interval from inner folds of the training rows alone."""
     results = {key: np.empty(len(series)) for key in ("predicted", "lower", "upper")}
+    asked = {**columns, **{name: np.full(len(series), np.nan) for name in withheld}}
     for known, new in folds:
-        prediction = train(problem, take(columns, known), series[known]).predict_columns(take(columns, new))
+        prediction = train(problem, take(columns, known), series[known]).predict_columns(take(asked, new))
         for key, values in results.items():
             values[new] = prediction.results[key]
     return results
@@ -157,7 +158,7 @@ def score_table(
 
 def report(name: str, effort: Effort) -> Iterator[str]:
     problem, tests = get_problem(name), literature(name)
-    columns, series, measured = tests.columns, tests.series, tests.columns[get_problem(name).target.name]
+    columns, series, measured = tests.columns, tests.series, tests.columns[problem.target.name]
     by_series = series_folds(series, effort.series_folds)
     at_random = random_folds(len(series), effort.random_folds, seed=0)
     ours = our_predictions(problem, columns, series, by_series)
@@ -168,17 +169,27 @@ def report(name: str, effort: Effort) -> Iterator[str]:
             (at_random, held_out(Recipe(), problem, columns, series, at_random)),
         )
     ]
-    below, above = measured < ours["lower"], measured > ours["upper"]
-    for title, scored in scored_sets(name, columns).items():
+    sets = scored_sets(name, columns)
+    for title, scored in sets.items():
         yield f"\n== {title}: {scored.sum():,} tests in {len(set(series[scored]))} series"
         yield score_table(measured, series, protocols, scored, effort)
-        yield coverage("Of these tests", below[scored], above[scored])
-    if not scored.all():
-        yield coverage(f"Of all {name} tests", below, above)
+        yield summary("these tests", measured[scored], take(ours, scored))
+    if len(sets) > 1:
+        yield summary(f"all {name} tests", measured, ours)
+    if name == "bar":
+        bare = our_predictions(
+            problem, columns, series, by_series, [q.name for q in problem.inputs if not q.required]
+        )
+        yield summary("all bar tests, given no optional input", measured, bare)
 
 
-def coverage(which: str, below: Mask, above: Mask) -> str:
-    return f"{which}, {below.mean():.1%} lie below `lower` and {np.mean(~below & ~above):.1%} inside the interval."
+def summary(which: str, measured: Array, ours: Columns) -> str:
+    below, above = measured < ours["lower"], measured > ours["upper"]
+    return (
+        f"Ours, unseen, on {which}: MAPE {mape(measured, ours['predicted']):.2f}, "
+        f"test/pred {geometric_mean_test_over_predicted(measured, ours['predicted']):.3f}, "
+        f"{below.mean():.1%} below `lower`, {np.mean(~below & ~above):.1%} inside the interval."
+    )
 
 
 def main() -> None:
