@@ -47,7 +47,7 @@ Departures from MATLAB's trainbr, which the shear paper used:
   for noise could flatten the network before it had learned anything.
 - λ stays above the rounding errors of M, so that an exact fit leaves α and β finite.
 - μ is added to λ, not to α, and a good step only halves it. Dividing by 10 makes every other trial fail.
-- It has no second start, and no test like (4), so it usually runs to its last epoch.
+- It has no second start, and no test like (4).
 """
 
 import math

@@ -30,7 +30,8 @@ that the steps do not depend on the parameters' units.
 Bounds. A parameter that lies on a bound, with −g pointing out of the box, is left out of (1). The
 others step, and are clipped to the box. A short enough step then still lowers F.
 
-The factor 10, the first μ and the greatest are MATLAB's, which the papers used.
+The factor 10, the first μ and the greatest are MATLAB's, which the papers used. An objective may ask for
+a gentler fall in (3).
 """
 
 from abc import ABC, abstractmethod
