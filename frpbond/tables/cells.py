@@ -56,8 +56,11 @@ class Sheet(Protocol):
     """One way to see a file as a grid: a workbook's sheet, or a text split at one separator."""
 
     name: str  # for messages
-    dialect: Dialect | None  # None for a workbook
     hides_percentages: bool  # whether a cell shown as 1.2% looks like any other 0.012
+
+    @property
+    def dialect(self) -> Dialect | None:
+        """None unless the file is text."""
 
     def head(self, count: int) -> list[Row]:
         """The first rows that are not empty."""
@@ -87,7 +90,7 @@ def within_limit(row: Row, name: str) -> Row:
 
 
 def is_empty(cells: Sequence[Cell]) -> bool:
-    return not any(cell != "" and tidy(cell) for cell in cells)
+    return cells.count("") == len(cells) or not any(cell != "" and tidy(cell) for cell in cells)
 
 
 def as_text(cell: Cell, decimal: str = ".") -> str:

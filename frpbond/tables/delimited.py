@@ -15,7 +15,7 @@ import numpy as np
 
 from frpbond.errors import InputError
 from frpbond.tables.cells import Block, Dialect, Row, is_empty, pack, within_limit
-from frpbond.tables.limits import LONGEST_ROW, MOST_COLUMNS, MOST_ROWS
+from frpbond.tables.limits import LONGEST_ROW, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_many_cells
 
 SEPARATORS = ",;\t"
 BLOCK_CHARACTERS = 1 << 17
@@ -25,6 +25,8 @@ def text_sheets(content: bytes, name: str, encoding: str) -> list["TextSheet"]:
     """The file under each separator that it may have. The header tells which is right."""
     if max(content.count(b"\n"), content.count(b"\r")) > MOST_ROWS:
         raise InputError(f"{name} has more than the limit of {MOST_ROWS:,} lines: split it")
+    if max(map(content.count, SEPARATORS.encode())) > MOST_CELLS:
+        raise too_many_cells(name)
     with _decoded(content, name, encoding) as file:
         first = file.readline(LONGEST_ROW)
         if "\0" in first:
@@ -42,41 +44,50 @@ class TextSheet:
 
     def __init__(self, content: bytes, name: str, dialect: Dialect) -> None:
         self.name = name
-        self.dialect: Dialect | None = dialect
+        self.dialect = dialect
         self._content = content
-        self._saved_as = dialect
-        self._separator = dialect.separator
 
     def head(self, count: int) -> list[Row]:
-        # Quotes are not checked yet: under the wrong separator they would seem to be misplaced.
-        with self._open() as file:
-            rows = chain.from_iterable(self._split(text, file, check=False) for text in self._pieces(file))
+        with _decoded(self._content, self.name, self.dialect.encoding) as file:
+            rows = _Reader(file, self.name, self.dialect).unchecked_rows()
             return [within_limit(row, self.name) for row in islice(rows, count)]
 
     def blocks(self, after: int) -> Iterator[Block]:
-        with self._open() as file:
-            for text in self._pieces(file):
-                if self._row >= after and (block := self._split_plain(text)):
-                    yield block
-                else:
-                    yield from pack([row for row in self._split(text, file) if row[0] > after], self.name)
+        with _decoded(self._content, self.name, self.dialect.encoding) as file:
+            yield from _Reader(file, self.name, self.dialect).blocks(after)
 
-    @contextmanager
-    def _open(self) -> Iterator[TextIO]:
-        with _decoded(self._content, self.name, self._saved_as.encoding) as file:
-            file.read(self._saved_as.byte_order_mark)
-            if self._saved_as.separator_line:
-                file.readline()
-            self._row = int(self._saved_as.separator_line)  # the last one read
-            yield file
 
-    def _pieces(self, file: TextIO) -> Iterator[str]:
+class _Reader:
+    """One pass over a file."""
+
+    def __init__(self, file: TextIO, name: str, dialect: Dialect) -> None:
+        self._file = file
+        self._name = name
+        self._separator = dialect.separator
+        self._row = int(dialect.separator_line)  # the last one read
+        file.read(dialect.byte_order_mark)
+        if dialect.separator_line:
+            file.readline()
+
+    def unchecked_rows(self) -> Iterator[Row]:
+        """For trying a separator: under the wrong one, quotation marks seem to be misplaced."""
+        for text in self._pieces():
+            yield from self._split(text, check=False)
+
+    def blocks(self, after: int) -> Iterator[Block]:
+        for text in self._pieces():
+            if self._row >= after and (block := self._split_plain(text)):
+                yield block
+            else:
+                yield from pack([row for row in self._split(text) if row[0] > after], self._name)
+
+    def _pieces(self) -> Iterator[str]:
         """The text in runs of whole lines."""
-        while text := file.read(BLOCK_CHARACTERS):
-            rest = file.readline(LONGEST_ROW)
+        while text := self._file.read(BLOCK_CHARACTERS):
+            rest = self._file.readline(LONGEST_ROW)
             if len(rest) == LONGEST_ROW:
                 raise InputError(
-                    f"{self.name} has a line longer than the limit of {LONGEST_ROW:,} characters: "
+                    f"{self._name} has a line longer than the limit of {LONGEST_ROW:,} characters: "
                     "give a table with one specimen on each line"
                 )
             yield text + rest
@@ -99,12 +110,12 @@ class TextSheet:
         first, self._row = self._row + 1, self._row + len(lines)
         return Block(np.arange(first, self._row + 1), columns, np.full(len(lines), width))
 
-    def _split(self, text: str, file: TextIO, check: bool = True) -> Iterator[Row]:
-        """The rows that begin in `text`. A quoted cell may run on into `file`."""
+    def _split(self, text: str, check: bool = True) -> Iterator[Row]:
+        """The rows that begin in `text`. A quoted cell may run on past its end."""
         lines = io.StringIO(text, newline="").readlines()
         count, start = len(lines), 0
         spaced = f'{self._separator} "' in text
-        source = chain(lines[:], _run_on(file, lines))
+        source = chain(lines[:], _run_on(self._file, lines))
         reader = csv.reader(source, delimiter=self._separator, skipinitialspace=spaced)
         try:
             for cells in reader:
@@ -119,7 +130,7 @@ class TextSheet:
         except csv.Error:
             if check:
                 raise InputError(
-                    f'{self.name}, row {self._row + 1}: a cell opens with a quotation mark (") that is not '
+                    f'{self._name}, row {self._row + 1}: a cell opens with a quotation mark (") that is not '
                     "closed, or is too long to read: remove the mark, or close it"
                 ) from None
 

@@ -1,10 +1,11 @@
 """Decide which column holds which quantity, in what unit, and refuse a header that leaves doubt."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
+from shlex import quote
 from typing import NamedTuple
 
 from frpbond.errors import InputError
@@ -119,8 +120,9 @@ class Matcher:
                     f"{quantity.name} is given both as a value and by {place(index, layout.titles[index])} of "
                     f"{layout.sheet.name}: leave the value out, or add --column {quantity.name}={NO_COLUMN}"
                 )
-            if quantity.name not in (*indices, *self._given, *self.chosen):
-                self._refuse_near_miss(layout, quantity, free, indices)
+        absent = [q for q in self.wanted if q.name not in (*indices, *self._given, *self.chosen)]
+        if doubts := [doubt for q in absent for doubt in self._doubts(layout, q, free, indices)]:
+            raise InputError("\n  ".join([f"{layout.sheet.name}, row {layout.row}:", *doubts]))
         return [self._column(layout, indices[q.name], q) for q in self.wanted if q.name in indices]
 
     def _our_name(self, ours: str) -> str:
@@ -190,31 +192,31 @@ class Matcher:
             for a in (first.name, *first.aliases)
             for key in get_close_matches(name_key(a), titles, 1, 0.75)
         ]
-        example = repr(f"{first.name}={titles[near[0]]}") if near else f"{first.name}=TITLE"
+        example = quote(f"{first.name}={titles[near[0]]}") if near else f"{first.name}=TITLE"
         return (
             f"{layout.sheet.name} has no column for {names}. {describe(layout)}. "
             f"If a column has another name, say so, as in --column {example}"
         )
 
-    def _refuse_near_miss(
+    def _doubts(
         self, layout: Layout, quantity: Quantity, free: Mapping[int, str], indices: Mapping[str, int]
-    ) -> None:
-        """An optional input under a name that is not known would silently take its default."""
-        name, where = quantity.name, f"{layout.sheet.name}, row {layout.row}"
-        remedy = f"--column {name}={NO_COLUMN}"
+    ) -> Iterator[str]:
+        """Signs that an optional input, which would silently take its default, is there under another name."""
+        name, remedy = quantity.name, f"--column {quantity.name}={NO_COLUMN}"
         for first, *others in (rule.names for rule in self.problem.rules):
             if name in others:
                 return  # the rule asks for it wherever it matters
             if name == first and (present := [other for other in others if other in indices]):
-                raise InputError(
-                    f"{where}: there is a column for {present[0]} but none for {name}, the {quantity.meaning}: "
+                yield (
+                    f"there is a column for {present[0]} but none for {name}, the {quantity.meaning}: "
                     f"name it with --column {name}=TITLE, or go without by {remedy}"
                 )
+                return
         for index, title in free.items():
             if not self._named(title)[0] and near_miss(title, layout.examples(index), quantity):
-                raise InputError(
-                    f"{where}, {place(index, title)}: is this {name}, the {quantity.meaning}? "
-                    f"If so, add --column {f'{name}={tidy(title)}'!r}; if not, add {remedy}"
+                yield (
+                    f"{place(index, title)}: is this {name}, the {quantity.meaning}? "
+                    f"If so, add --column {quote(f'{name}={tidy(title)}')}; if not, add {remedy}"
                 )
 
 

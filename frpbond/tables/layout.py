@@ -33,33 +33,51 @@ class Layout(NamedTuple):
         return [row[index] for row in self.sample if index < len(row) and not is_absent(row[index])]
 
 
+class _Rank(NamedTuple):
+    """How well a row would serve as the header."""
+
+    complete: bool
+    has_rows: bool
+    recognised: int
+    filled: int
+
+
 def find_layout(sheets: Iterable[Sheet], recognise: Recogniser, required: set[str]) -> Layout:
     """The header is the row that names the most of what is wanted; of several, the fullest, then the first."""
-    best: tuple[tuple[bool, int, int], Layout] | None = None
-    complete, name = [], ""
+    best: tuple[_Rank, Layout] | None = None
+    usable, name = [], ""
     for sheet in sheets:
         name, head = sheet.name, sheet.head(HEAD_ROWS)
-        ranks = []
-        for position in range(len(head)):
-            titles = _titles(head, position, recognise)
-            found = recognise(titles)
-            filled = sum(bool(tidy(title)) and not is_number(title) for title in titles)
-            ranks.append((required <= found, len(found), filled))
-        if not ranks:
+        if not head:
             continue
+        ranks = list(_ranks(head, recognise, required))
         rank = max(ranks)
-        if rank[0] and sheet.dialect is None and len(head) > 1:
-            complete.append(sheet)
+        if rank.has_rows and sheet.dialect is None:
+            usable.append(f"  {name}")
         if best is None or rank > best[0]:
             best = rank, _layout(sheet, head, ranks.index(rank), recognise)
     if best is None:
         raise InputError(f"{name} is empty: give a table with a header row and one row for each specimen")
-    if len(complete) > 1:
-        places = "\n".join(f"  {sheet.name}" for sheet in complete)
-        raise InputError(f"several sheets hold such a table: choose one with --sheet\n{places}")
-    if best[0][0] and not best[1].sample:
-        raise InputError(f"{best[1].sheet.name} has no rows below its header: add one for each specimen")
-    return best[1]
+    if len(usable) > 1:
+        raise InputError("\n".join(["several sheets hold such a table: choose one with --sheet", *usable]))
+    rank, layout = best
+    if rank.complete and not layout.sample:
+        raise InputError(f"{layout.sheet.name} has no rows below its header: add one for each specimen")
+    return layout
+
+
+def _ranks(head: list[Row], recognise: Recogniser, required: set[str]) -> Iterator[_Rank]:
+    """Of each row down to the first data, so that the header of a second table cannot hide the first."""
+    below_header = False
+    for position, (_, cells) in enumerate(head):
+        if below_header and sum(map(is_number, cells)) > 1:
+            return
+        titles = _titles(head, position, recognise)
+        found = recognise(titles)
+        complete = required <= found
+        below_header |= complete
+        filled = sum(bool(tidy(title)) and not is_number(title) for title in titles)
+        yield _Rank(complete, complete and position + 1 < len(head), len(found), filled)
 
 
 def _titles(head: list[Row], position: int, recognise: Recogniser) -> list[str]:
@@ -103,6 +121,8 @@ def _continues_header(rows: list[Row], recognise: Recogniser) -> bool:
     cells = rows[0][1]
     if any(map(is_number, cells)):
         return False
+    if not any(tidy(cell).strip("-=") for cell in cells):  # a rule, or a dash for every unit
+        return True
     below = next((row for _, row in rows[1:3] if any(map(is_number, row))), [0] * len(cells))
     over_numbers = [tidy(cell) for cell, lower in zip(cells, below, strict=False) if is_number(lower)]
     if any(find_unit(text) or _is_bracketed(text) for text in over_numbers):
@@ -119,10 +139,12 @@ def _joined(title: str, lower: Cell) -> str:
     """A title with the unit or symbol that stands under it."""
     text = as_text(lower).strip()
     if not tidy(title):
-        return text or title
+        return text if tidy(text).strip("-=") else title
     name, brackets = split_title(text)
     said = {tidy(title), *split_title(title).brackets}
-    new = [part for part in (name, *brackets) if not is_absent(part) and part not in said]
+    new = [
+        part for part in (name, *brackets) if part.strip("-=") and not is_absent(part) and part not in said
+    ]
     if not new or tidy(text) in said or name.casefold().rstrip(":") in ("unit", "units"):
         return title
     return f"{title.rstrip()} ({', '.join(new)})"

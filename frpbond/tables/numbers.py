@@ -128,7 +128,7 @@ class NumberReader:
         if not all(cells):
             cells = [cell or "nan" for cell in cells]
         with suppress(ValueError):
-            return self._scale * np.array(cells, dtype=float)
+            return self._scale * np.fromiter(map(float, cells), float, len(cells))
         return unread
 
     def _read_typed(self, cell: Cell) -> float | str:

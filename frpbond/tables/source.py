@@ -1,10 +1,11 @@
 """Open a file, or standard input, as the sheets that may hold its table."""
 
 import io
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from frpbond.errors import InputError
 from frpbond.tables.cells import Sheet
@@ -14,10 +15,17 @@ from frpbond.tables.workbook import Workbook
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PIECE_BYTES = 1 << 20
+
+Source = str | Path | Mapping[str, Any]  # a path, "-", or columns in memory
 
 
-def open_sheets(source: str | Path, sheet: str | None, encoding: str | None) -> Iterator[Sheet]:
+def open_sheets(source: Source, sheet: str | None, encoding: str | None) -> Iterator[Sheet]:
     """A workbook's visible sheets or the one asked for; for text, one sheet for each possible separator."""
+    if not isinstance(source, str | os.PathLike):
+        from frpbond.tables.memory import MemorySheet
+
+        return iter([MemorySheet(source)])
     name = "standard input" if str(source) == "-" else str(source)
     content = _content(source, name)
     if not content:
@@ -44,7 +52,7 @@ def _content(source: str | Path, name: str) -> bytes:
 def _read_within_limit(file: BinaryIO, name: str) -> bytes:
     """A pipe does not tell its size beforehand."""
     content = io.BytesIO()
-    while piece := file.read(1 << 20):
+    while piece := file.read(PIECE_BYTES):
         content.write(piece)
         _check_size(content.tell(), name)
     return content.getvalue()

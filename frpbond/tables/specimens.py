@@ -7,7 +7,6 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,11 +20,11 @@ from frpbond.tables.custom import choose_columns
 from frpbond.tables.faults import Faults, counted, row_runs
 from frpbond.tables.headers import SERIES, Column, Matcher, find_series, find_title, place
 from frpbond.tables.layout import Layout, find_layout
-from frpbond.tables.limits import MOST_CELLS
+from frpbond.tables.limits import MOST_CELLS, too_many_cells
 from frpbond.tables.numbers import OTHER_MARK, Notation, find_notation
 from frpbond.tables.rows import RowReader
 from frpbond.tables.series import UNNAMED, SeriesReader
-from frpbond.tables.source import open_sheets
+from frpbond.tables.source import Source, open_sheets
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ class Specimens:
 
 
 def read_specimens(
-    source: str | Path,
+    source: Source,
     problem: Problem,
     with_target: bool = False,
     options: ReadOptions = ReadOptions(),
@@ -87,7 +86,7 @@ def read_specimens(
 
 
 def read_custom(
-    source: str | Path,
+    source: Source,
     target: str,
     options: ReadOptions = ReadOptions(),
 ) -> tuple[Problem, Specimens]:
@@ -157,7 +156,7 @@ def _read_blocks(
     titles = {index: title for index, title in enumerate(layout.titles) if tidy(title)}
     for block in layout.blocks():
         if (cells := cells + len(block.rows) * max(len(block.columns), len(layout.titles))) > MOST_CELLS:
-            raise InputError(f"{layout.sheet.name} has more than the limit of {MOST_CELLS:,} cells: split it")
+            raise too_many_cells(layout.sheet.name)
         rows.append(block.rows)
         for name, values in reader.read(block).items():
             parts.setdefault(name, []).append(values)

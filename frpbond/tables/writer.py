@@ -18,12 +18,13 @@ from frpbond.tables.cells import BLOCK_ROWS, Dialect, as_text, tidy
 from frpbond.tables.source import WORKBOOK_SUFFIXES
 
 if TYPE_CHECKING:
-    from frpbond.tables.specimens import Specimens
+    from frpbond.tables.specimens import Origin, Specimens
 
 Part = list[Any]  # some rows of the output, by column: arrays, or sequences of cells
 
 # A spreadsheet runs these as formulas, unless they are only a number or a dash.
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_MAY_HOLD_FORMULA = re.compile(r"\x00[\s=+\-@]")  # at the start of any of a column's cells
 _HARMLESS = re.compile(r" *(?:[+-][.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?%?|-+) *")
 
 
@@ -44,29 +45,33 @@ def write_table(
         raise ValueError(f"every column needs {count} values")
     titles = [*_kept_apart(list(origin.titles.values()) if origin else [], list(columns)), *columns]
     parts = _parts(origin.cells(beside.rows) if beside and origin else None, added, count)
-    decimal = origin.decimal if origin else "."
 
     path = Path(destination or "-")
     if path.suffix.lower() == ".xlsx":
         from frpbond.tables.xlsx import write_workbook
 
         untyped = len(origin.titles) if origin and origin.sheet.dialect else 0
-        return write_workbook(path, titles, parts, count, untyped, decimal)
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        write_workbook(path, titles, parts, count, untyped, origin.decimal if origin else ".")
+    elif path.suffix.lower() in WORKBOOK_SUFFIXES:
         raise InputError(f"cannot write {path}: end its name in .xlsx or .csv")
-    dialect = origin.sheet.dialect if origin else None
-    if dialect is None:
-        dialect, decimal = Dialect(), "."
+    else:
+        _write_csv(path, chain([[[title] for title in titles]], parts), origin)
+
+
+def _write_csv(path: Path, parts: Iterator[Part], origin: "Origin | None") -> None:
+    dialect, decimal = Dialect(), "."
+    if origin and origin.sheet.dialect:
+        dialect, decimal = origin.sheet.dialect, origin.decimal
     if path.suffix.lower() == ".tsv":
         dialect = dialect._replace(separator="\t", separator_line=False)
-    text: Iterator[str] = (_lines(part, dialect, decimal) for part in chain([[[t] for t in titles]], parts))
+    text: Iterator[str] = (_lines(part, dialect, decimal) for part in parts)
     if dialect.separator_line:
         text = chain([f"sep={dialect.separator}{dialect.line_end}"], text)
     if origin and origin.sheet.dialect is None:
         # Excel reads CSV as UTF-8 only after a byte-order mark, which plain ASCII can do without.
         text = iter(pieces := list(text))
         dialect = dialect._replace(byte_order_mark=not all(map(str.isascii, pieces)))
-    return _send(path, text, dialect)
+    _send(path, text, dialect)
 
 
 def _kept_apart(titles: list[str], added: list[str]) -> list[str]:
@@ -109,8 +114,8 @@ def _fields(values: Any, separator: str, decimal: str) -> Sequence[str]:
         joined = "".join(values)
     except TypeError:
         joined = "".join(values := [as_text(cell, decimal) for cell in values])
-    if any(sign in joined for sign in "=+-@\t\r"):
-        values = [_as_inert(text) if text[:1] < "A" or text[0].isspace() else text for text in values]
+    if any(sign in joined for sign in "=+-@\t\r") and _MAY_HOLD_FORMULA.search("\0" + "\0".join(values)):
+        values = list(map(_as_inert, values))
     # A spreadsheet may split at a semicolon or a tab too, whatever the file's separator.
     special = [mark for mark in {separator, *'";\t\r\n'} if mark in joined]
     if special:

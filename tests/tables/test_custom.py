@@ -85,3 +85,10 @@ def test_new_specimens_match_by_whole_title(saved):
     assert [values[0] for values in specimens.columns.values()] == [0.4, 14, 10]
     with pytest.raises(InputError, match=r"no column for Age \(d\)"):
         read_specimens(saved("T,Age (h),w/c\n10,14,0.4\n"), problem)
+
+
+def test_average_as_a_category_and_as_a_summary(saved):
+    text = "grade,x,y\n{},1,2\n{},2,3\naverage,3,4\n"
+    assert len(read_custom(saved(text.format("good", "good")), "y")[1].rows) == 3
+    with pytest.raises(InputError, match="sum up"):
+        read_custom(saved(text.format("S1", "S2")), "y")

@@ -44,6 +44,7 @@ FORMS = {
     "title rows": 'Lap-shear tests; 12" blocks, 2024\n\nOperator,AB\nfc,measured\n' + CLEAN,
     "units row": HEADER + ",mm,MPa,mm,GPa,mm,mm\n" + ROWS,
     "bracketed units row": HEADER + "[-],[mm],(N/mm²),[mm],[GPa],[mm],[mm]\n" + ROWS,
+    "dashes for units": HEADER + ",-,–,-,-,---,-\n" + ROWS,
     "group row": ",Concrete,,FRP,,,\n" + CLEAN,
     "header in two rows": "name,bc,fc,FRP,,,\n,,,bf,Ef,tf,Lf\n" + ROWS,
     "words, symbols, units": "name,Block width,Concrete strength,FRP width,Modulus,Thickness,Bond length\n"
@@ -136,6 +137,15 @@ def test_file_without_a_table(refusal, content, options, words):
     assert words in refusal(content, **options)
 
 
+def test_second_table_does_not_hide_the_first(refusal):
+    assert "1 bad row:\n  row 5:" in refusal(CLEAN + "\n" + HEADER.replace("\n", ",ft\n") + ROWS)
+
+
 def test_missing_file_and_folder(refusal, tmp_path):
     assert "No such file" in refusal(tmp_path / "absent.csv")
     assert "cannot read" in refusal(tmp_path)
+
+
+def test_columns_in_memory(read, refusal):
+    assert values(read(VALUES | {"ft": [None, 3.0], "name": "A"})) == VALUES
+    assert "row 3, column B 'fc': fc is empty" in refusal(VALUES | {"fc": [40, float("nan")]})

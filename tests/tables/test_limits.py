@@ -7,7 +7,7 @@ import pytest
 
 from frpbond.errors import InputError
 from frpbond.problems import get_problem
-from frpbond.tables import source, specimens, workbook
+from frpbond.tables import delimited, source, specimens, workbook
 from frpbond.tables.limits import LONGEST_ROW, MOST_BYTES, MOST_COLUMNS, MOST_ROWS
 from frpbond.tables.writer import write_table
 
@@ -41,8 +41,10 @@ def test_rows_columns_and_line_length(refusal):
 
 
 def test_cells(refusal, monkeypatch):
-    monkeypatch.setattr(specimens, "MOST_CELLS", 50)
-    assert "limit of 50 cells" in refusal(HEADER + ROW * 9)
+    monkeypatch.setattr(specimens, "MOST_CELLS", 50)  # short rows count in full
+    assert "cells: split it" in refusal(HEADER + "1\n" * 9)
+    monkeypatch.setattr(delimited, "MOST_CELLS", 50)
+    assert "cells: split it" in refusal("," * 51)
 
 
 def test_unpacked_size(refusal, tmp_path, monkeypatch):
@@ -62,7 +64,12 @@ def test_cell_repeated_over_a_whole_ods_sheet(refusal, tmp_path):
     assert "1,000,000 rows by 90 columns" in refusal(tmp_path / "w.ods")
 
 
-def test_memory_for_each_further_row_is_far_below_a_kilobyte(read, saved, tmp_path):
+def test_memory_for_each_row_is_far_below_a_kilobyte(read, saved, tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 8000)
+    monkeypatch.setattr(source, "PIECE_BYTES", 8000)
+
+    read(HEADER + ROW)  # imports
+
     def peak(rows):
         path = saved(HEADER + ROW * rows)
         tracemalloc.start()
@@ -72,4 +79,4 @@ def test_memory_for_each_further_row_is_far_below_a_kilobyte(read, saved, tmp_pa
         tracemalloc.stop()
         return size
 
-    assert (peak(40_000) - peak(15_000)) / 25_000 < 200
+    assert peak(8000) / 8000 < 300

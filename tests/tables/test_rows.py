@@ -1,6 +1,10 @@
 import numpy as np
 import pytest
 
+import frpbond
+from frpbond.cli.main import main
+from frpbond.errors import InputError
+
 HEADER = "name,bc,fc,bf,Ef,tf,Lf,Pu\n"
 GOOD = "A,200,40.1,100,240,0.1178,150,21\n"
 MIXED = (
@@ -68,6 +72,22 @@ def test_a_mean_is_no_test_but_may_be_a_case_to_predict(read, refusal):
 def test_stray_quotation_mark_swallows_no_rows(refusal, notes):
     text = HEADER.replace("\n", ",note\n") + "".join(GOOD.replace("\n", f",{note}\n") for note in notes)
     assert "row 2: a cell opens with a quotation mark" in refusal(text)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (",100,", ",300,", "wider than its block"),
+        (",150,", ",0,", "impossible"),
+        (",Lf,", ",Lg,", "no column for Lf"),
+    ],
+)
+def test_command_and_python_refuse_alike(saved, capsys, old, new, words):
+    path = saved((HEADER + GOOD).replace(old, new))
+    with pytest.raises(InputError, match=words) as caught:
+        frpbond.predict("sheet", path)
+    assert main(["predict", "sheet", str(path)]) == 2
+    assert capsys.readouterr() == ("", f"frpbond: {caught.value}\n")
 
 
 def with_series(names, title="series"):

@@ -81,6 +81,10 @@ def test_several_sheets(read, refusal, tmp_path):
     assert "sheet 'Notes' has no column" in refusal(path, "shear", sheet="Notes")
 
 
+def test_empty_template_is_passed_over(read, tmp_path):
+    assert len(read(workbook(tmp_path / "w.xlsx", Form=[HEADER], May=[HEADER, BEAM]), "shear").rows) == 1
+
+
 def test_hidden_sheet_is_read_only_by_name(read, tmp_path):
     path = workbook(
         tmp_path / "w.xlsx", lambda _, sheet: sheet.hide(), New=[HEADER, BEAM], Old=[HEADER, BEAM, BEAM]
@@ -127,8 +131,8 @@ def test_damaged_workbooks(refusal, saved, tmp_path):
 
 
 def test_stray_cell_far_away(refusal, tmp_path):
-    path = workbook(tmp_path / "w.xlsx", lambda _, sheet: sheet.write("CA1048576", 1), Data=[HEADER, BEAM])
-    assert "1,048,576 rows by 79 columns" in refusal(path, "shear")
+    path = workbook(tmp_path / "w.xlsx", lambda _, sheet: sheet.write("XFD2000", 1), Data=[HEADER, BEAM])
+    assert "2,000 rows by 16,384 columns" in refusal(path, "shear")
 
 
 def test_missing_extra_is_named(refusal, saved, monkeypatch):

@@ -182,3 +182,20 @@ def test_exported_database_reads_back_exactly(databases, read, out, name, proble
     for quantity, values in original.columns.items():
         assert np.array_equal(tests.columns[quantity], values, equal_nan=True)
     assert np.array_equal(tests.series, np.unique(original.series, return_inverse=True)[1])
+
+
+def test_closed_pipe_prints_no_traceback(saved):
+    command = [
+        sys.executable,
+        "-m",
+        "frpbond",
+        "predict",
+        "sheet",
+        saved(HEADER + f"\nA,{NUMBERS}" * 5000),
+        "-o",
+        "-",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"name,")
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
