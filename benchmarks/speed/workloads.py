@@ -102,7 +102,7 @@ WORKLOADS = [
             "test RMSE",
             "piecewise.our_mars",
             {"rows": rows, "inputs": inputs},
-            {"rows": 100},
+            {"rows": max(50, rows // 200)},
             (Peer("R earth", "piecewise.earth", target),),
         )
         for (rows, inputs), target in zip(TREE_SIZES, (0.4, 1, 2, 4), strict=True)
@@ -114,7 +114,7 @@ WORKLOADS = [
             "test RMSE",
             "piecewise.our_m5",
             {"rows": rows, "inputs": inputs},
-            {"rows": 100},
+            {"rows": max(50, rows // 200)},
             (Peer("Weka M5P, warm", "piecewise.weka", target),),
         )
         for (rows, inputs), target in zip(TREE_SIZES, (0.4, 1, 2, 3), strict=True)

@@ -13,6 +13,7 @@ from frpbond.learn.network import Network
 
 NETWORK, TABLE = Network(6, 13), Table(700, 6)
 ERROR = partial(TABLE.training_error, NETWORK)
+DAMPING = 0.001 * 700  # torch-levenberg-marquardt's first, which is on the mean over rows and not the sum
 
 
 class _Finished(Exception):
@@ -22,6 +23,7 @@ class _Finished(Exception):
 def ours(iterations: int) -> Measurement:
     def work(seed: int) -> Array:
         net = LMNet(13, epochs=iterations, validation_fraction=0, tolerance=0, random_state=seed)
+        net.set_params(start="nguyen-widrow", damping=DAMPING)
         if net.fit(TABLE.X, TABLE.y).stop_reason_ != "epochs":
             raise RuntimeError(f"The fit ended early ({net.stop_reason_}), so its time says nothing.")
         return Network.flatten(net.layers_)
