@@ -59,7 +59,7 @@ class SquaredError:
         total = 0.0
         for run, target in self._blocks(X, y):
             errors = run.forward() - target
-            total += errors @ errors
+            total += float(errors @ errors)
         return total / len(y)
 
     def value_and_gradient(self, X: Array, y: Array) -> tuple[float, Array]:

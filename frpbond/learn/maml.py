@@ -164,7 +164,7 @@ class MAML(GradientTrainedNet):
             second_order=self.second_order,
         )
         # Divergence is judged against the error before any inner step, since those steps may be at fault.
-        first = max(np.mean((network.output(theta, rows.X) - rows.y) ** 2) for rows in probe)
+        first = max(float(np.mean((network.output(theta, rows.X) - rows.y) ** 2)) for rows in probe)
         blame = f"inner_rate={self.inner_rate:g} or learning_rate={self.learning_rate:g}"
         losses, reason = [], "epochs"
         for epoch in range(self.epochs):
