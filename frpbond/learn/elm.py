@@ -111,7 +111,7 @@ class ELM(NetworkRegressor):
 
     def __init__(
         self,
-        hidden: int = 100,
+        hidden: int = 200,
         *,
         activation: str = "logistic",
         weight_range: float | None = None,
