@@ -21,5 +21,7 @@ try:
     outcome = contender(**job["sizes"])
 except (ModuleNotFoundError, timing.Missing) as error:
     outcome = {"absent": "missing", "lacks": str(error)}
-peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-print(json.dumps(outcome | {"megabytes": peak / 1e6 * (1 if sys.platform == "darwin" else 1024)}))
+else:
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    outcome["megabytes"] = peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
+print(json.dumps(outcome))
