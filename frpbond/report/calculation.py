@@ -15,9 +15,9 @@ from frpbond.models.prediction import Prediction
 from frpbond.models.published import EquationPredictor
 from frpbond.problems.quantity import Quantity
 from frpbond.report.charts import methods_chart, sweep_chart, swept_input
-from frpbond.report.equation_sections import equation_sections, sentence
+from frpbond.report.equation_sections import equation_sections
 from frpbond.report.model_section import model_section
-from frpbond.report.page import Html, document, joined, table, tag
+from frpbond.report.page import Html, document, joined, prose, table, tag
 from frpbond.report.shown import Shown
 from frpbond.tables.atomic import replacing
 from frpbond.workflows.nearest import nearest_tests
@@ -195,7 +195,7 @@ def _domain(specimen: Prediction) -> Iterator[Html]:
     if domain.clusters is None:
         yield tag("p", check, "Only the ranges are known, and not which combinations were tested.")
         return
-    remoteness = domain.clusters.remoteness(specimen.columns)[0]
+    remoteness = domain.clusters.remoteness(specimen.model.problem.without_missing_parts(specimen.columns))[0]
     yield tag(
         "p",
         check,
@@ -208,7 +208,8 @@ def _nearest(specimen: Prediction, shown: Shown) -> Iterator[Html]:
     try:
         nearest = nearest_tests(shown.problem, specimen.columns)
     except InputError as error:
-        yield tag("p.small", sentence(str(error)))
+        message = str(error)
+        yield tag("p.small", prose(f"{message[0].upper()}{message[1:]}."))
         return
     quantities = [shown.problem.quantity(name) for name in nearest.columns]
     header = [joined(shown.name(q), f" ({shown.unit(q)})" * bool(q.unit)) for q in quantities]

@@ -30,16 +30,8 @@ def equation_sections(prediction: Prediction, shown: Shown) -> Iterator[Html]:
         if group := [_equation(outcome, shown) for outcome in outcomes if outcome.equation.basis == basis]:
             yield tag("section", tag("h2", heading), tag("p", remark), *group)
     if left_out:
-        rows = [(shown.problem.equation(name).title, sentence(reason)) for name, reason in left_out.items()]
+        rows = [(shown.problem.equation(name).title, reason) for name, reason in left_out.items()]
         yield tag("section", tag("h2", "Equations left out"), table(("Equation", "Reason"), rows, "<<"))
-
-
-def sentence(text: str) -> str:
-    """With a full stop, and a capital unless it may begin with a symbol."""
-    first = text.partition(" ")[0]
-    return (
-        text[0].upper() + text[1:] if first in ("a", "it", "its", "no", "the", "every", "tests") else text
-    ).rstrip(".") + "."
 
 
 def _preamble(outcomes: list[Outcome]) -> Iterator[Html]:

@@ -11,7 +11,7 @@ from frpbond.models.prediction import Prediction
 from frpbond.models.predictor import Predictor
 from frpbond.models.published import EquationPredictor
 from frpbond.report.mathml import digits
-from frpbond.report.page import Html, facts, joined, table, tag
+from frpbond.report.page import Html, facts, joined, prose, table, tag
 from frpbond.report.shown import RESULT_DIGITS, Shown
 from frpbond.report.working import form_working
 
@@ -24,7 +24,7 @@ def model_section(specimen: Prediction, shown: Shown) -> Iterator[Html]:
             ("Model", f"{model.name}: {card.recipe}"),
             ("Fitted to", ", ".join(filter(None, (card.data, tests))) if card.rows else ""),
             ("Credit", card.credit),
-            ("Notes", " ".join(card.notes)),
+            ("Notes", prose(" ".join(card.notes))),
             ("Program", f"frpbond {__version__}"),
             ("Checksum", joined("SHA-256 ", tag("code", model.checksum))),
         ]
@@ -58,8 +58,8 @@ def _accuracy(model: Model, shown: Shown) -> Html:
 
 def _formula(predictor: Predictor, specimen: Prediction, shown: Shown) -> Iterator[Html]:
     if isinstance(predictor, CalibratedPredictor):
-        before = float(predictor.trends.base.median(specimen.columns)[0])
-        after = float(predictor.median(specimen.columns)[0])
+        columns = shown.problem.without_missing_parts(specimen.columns)
+        before, after = (float(each.median(columns)[0]) for each in (predictor.trends.base, predictor))
         factor = f", a factor of {digits(after / before, RESULT_DIGITS)}" if predictor.relative else ""
         change = f"from {shown.result(before)} to {shown.result(after)}{factor}"
         yield tag("p", f"Calibration moves this specimen {change}. What follows is the model before it.")

@@ -25,6 +25,11 @@ def tag(name: str, *children: str) -> Html:
     return Html(f"<{element}{attribute}>{joined(*children)}</{element}>{end}")
 
 
+def prose(text: str) -> Html:
+    """Text in which `backticks` mark a command."""
+    return joined(*(tag("code", part) if place % 2 else part for place, part in enumerate(text.split("`"))))
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> Html:
     """`align` holds "<" or ">" for each column."""
 
@@ -145,7 +150,7 @@ img { display: block; width: 100%; }
 .unit { margin-left: 0.35em; }
 tr, figure, .result, .caution, .equation, .facts, .working { break-inside: avoid; }
 
-@media screen { .working dd, .scroll { overflow: auto hidden; } }
+@media screen { .working dd { overflow: auto hidden; } }
 @media screen and (max-width: 760px) {
   main { margin: 0; padding: 1.2rem; }
   .charts { display: block; }

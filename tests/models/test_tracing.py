@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frpbond.errors import InputError
-from frpbond.models.tracing import Graph, evaluate, needed_for, node_of, row
+from frpbond.models.tracing import Graph, evaluate, needed_for, node_of, row, steps
 from frpbond.models.tracing import graph as graph_module
 
 WEIGHTS = np.arange(-2.0, 4.0).reshape(2, 3) / 3
@@ -50,6 +50,22 @@ def test_equal_subexpressions_are_shared_and_constants_folded():
     x = row(graph.input("x"))
     result = (np.exp(x * 1 + 0) + np.exp(x / np.sqrt(row(graph.constant(1))))).node
     assert [node.operation for node in needed_for([result])] == ["input", "exp", "add"]
+
+
+@given(threshold=st.floats(-20, 20))
+def test_a_split_on_a_logarithm_becomes_one_on_the_same_float(threshold):
+    x = Graph().input("x", positive=True)
+    split = (np.log(row(x)) <= threshold).node
+    assert split.operands[0] is x
+    near = np.exp(threshold) + np.spacing(np.exp(threshold)) * np.arange(-40, 41)
+    np.testing.assert_array_equal(evaluate([split], {x: near})[split], np.log(near) <= threshold)
+
+
+def test_steps_are_what_is_used_twice_asked_for_or_long():
+    x = row(Graph().input("x"))
+    shared, asked = np.sqrt(x), x + 1
+    assert steps([(shared * asked + np.exp(shared)).node], {asked.node}) == [shared.node, asked.node]
+    assert len(steps([(np.stack([x] * 1000).T @ np.arange(2.0, 1002)).node])) > 1000 / 50
 
 
 def test_a_deep_graph_needs_no_recursion():

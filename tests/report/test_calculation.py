@@ -20,6 +20,7 @@ from frpbond.problems.generated import durability_tables
 from frpbond.report.calculation import MOST_SPECIMENS, write_calculation
 from frpbond.report.mathml import symbol
 from frpbond.report.working import Working, equation_working, form_working
+from frpbond.workflows.calibrate import calibrate
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
@@ -198,6 +199,15 @@ def test_a_design_equation_is_not_called_a_median(page):
     html = page(find_model("shear", "aci-440").predict(**BEAM))
     assert "Design value" in html
     assert "Median" not in html
+
+
+def test_a_calibrated_model_shows_the_correction_and_what_it_corrects(page):
+    model = find_model("sheet")
+    tests = model.problem.prepare(SHEET | {"Lf": [100, 150, 200]})
+    prediction = calibrate(model, tests | {"Pu": np.array([27.0, 29.0, 30.0])}).predict(**SHEET)
+    html = page(prediction)
+    assert f"from {model.predict(**SHEET).predicted:#.4g} kN to {prediction.predicted:#.4g} kN" in html
+    assert "Its median, with" in html
 
 
 def test_durability_has_a_sheet(page):

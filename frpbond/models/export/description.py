@@ -8,6 +8,7 @@ from frpbond import __version__
 from frpbond.models.export.naming import one_line
 from frpbond.models.export.program import Input, Program
 from frpbond.models.export.syntax import WIDTH
+from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
 from frpbond.models.published import EquationPredictor
 
@@ -34,11 +35,15 @@ def describe(program: Program, usage: str, labels: dict[str, str] | None = None)
     label = {
         given: (labels or {}).get(given.quantity.name, program.names[given.node]) for given in program.inputs
     }
+    printed = (
+        model.predictor.describe().splitlines() if isinstance(model.predictor, MechanicsPredictor) else []
+    )
     sections = [
         Section("Model", [entry for entry in about.items() if entry[1]]),
         Section("Use", [("", usage)]),
         Section("Inputs", [(label[given], _input(program, given, label[given])) for given in program.inputs]),
         Section("Results", list(_results(program))),
+        Section("The median, with its constants rounded", [("", line) for line in printed]),
         Section("Check values", _check_values(program, label)),
         Section("Cautions", [("", note) for note in (*model.problem.notes, *card.notes)]),
     ]
@@ -101,7 +106,7 @@ def _results(program: Program) -> Iterator[tuple[str, str]]:
 
 
 def _check_values(program: Program, label: dict[Input, str]) -> list[tuple[str, str]]:
-    values = program.example_values()
+    values = program.example_values
     if not all(values[condition] for condition, _ in program.requirements()):
         return []
     given = [

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from frpbond.errors import InputError
 from frpbond.models.export.naming import identifiers, one_line
+from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
 from frpbond.models.published import EquationPredictor
 from frpbond.models.tracing import Graph, Node, evaluate, needed_for, node_of, row, steps
@@ -19,6 +20,14 @@ from frpbond.problems.quantity import Quantity
 RESULTS = ("predicted", "lower", "upper", "in_domain")
 LARGEST_RESULT = 1e300  # stands for "finite", which a spreadsheet cannot ask
 
+_TITLES = {
+    "inputs": "Fill in the defaults, and refuse an impossible specimen",
+    "median": "The median",
+    "remoteness": "Remoteness: the distance to the nearest cluster of tests, 1 at the domain's edge",
+    "fractiles": "The 5% and 95% fractiles",
+    "domain": "The domain: every input within its tested range, and remoteness at most 1",
+    "soundness": "Refuse a result that means nothing",
+}
 _RESULT_NAMES = {"predicted": "median", "lower": "fractile_5", "upper": "fractile_95", "in_domain": "inside"}
 
 
@@ -70,8 +79,9 @@ class Program:
     def requirements(self) -> list[Requirement]:
         return [requirement for part in self.parts for requirement in part.requirements]
 
+    @cached_property
     def example_values(self) -> dict[Node, Any]:
-        """Every node's value for a specimen in the middle of the tested ranges."""
+        """Every node's value for the example specimen."""
         wanted = [*self.results.values(), *(requirement.condition for requirement in self.requirements())]
         values = evaluate(wanted, {given.node: given.example for given in self.inputs})
         return {node: np.asarray(value).item() for node, value in values.items()}
@@ -86,46 +96,38 @@ def trace_model(model: Model) -> Program:
     if isinstance(model.predictor, EquationPredictor) and (why := model.predictor.equation.unavailable):
         raise InputError(f"{model.name} cannot be evaluated, so it cannot be exported: {why}")
     graph = Graph()
+    if clusters := model.domain.clusters:  # each weight brings a product and a sum
+        graph.refuse_beyond_limit(3 * int(np.count_nonzero(clusters.whitening)))
+    example = _example(model)
     quantities = [model.problem.quantity(name) for name in model.inputs]
-    inputs = [Input(q, graph.input(q.name, q.plausible[0] > 0), _example(model, q)) for q in quantities]
+    inputs = [Input(q, graph.input(q.name, q.plausible[0] > 0), example[q.name]) for q in quantities]
     columns = {given.quantity.name: _filled(given) for given in inputs}
-    with np.errstate(all="ignore"):
-        results = {name: node_of(value, graph) for name, value in model.formula(columns).items()}
-        remoteness = node_of(model.domain.remoteness(columns), graph)
+    results = {name: node_of(value, graph) for name, value in model.formula(columns).items()}
 
+    # Tracing a part of the formula again finds the same nodes, since equal expressions are one.
+    used: dict[str, Any] = model.problem.without_missing_parts(columns)
+    remoteness = node_of(model.domain.remoteness(used), graph)
     wishes = {given.node: given.quantity.name for given in inputs}
-    needed = set(needed_for(results.values()))
-    filled = {column.node: f"{name}_used" for name, column in columns.items() if column.node in needed}
     for node, name in [
-        *filled.items(),
+        *((column.node, f"{name}_used") for name, column in used.items()),
+        *((column.node, f"{name}_given") for name, column in columns.items()),
         *((node, _RESULT_NAMES[result]) for result, node in results.items()),
         (remoteness, "remoteness"),
         *((node, f"to_cluster{number}") for number, node in enumerate(_squared_distances(remoteness), 1)),
-        *_equation_terms(model, columns, graph),
+        *_own_terms(model, used, graph),
     ]:
         wishes.setdefault(node, name)
 
-    fractiles = [results[name] for name in ("lower", "upper") if name in results]
-    outline = [
-        (
-            "Fill in the defaults, and refuse an impossible specimen",
-            [*filled],
-            [*_checks(model, inputs, columns)],
-        ),
-        ("The median", [results["predicted"]], []),
-        (
-            "Remoteness: the distance to the nearest cluster of tests, 1 at the domain's edge",
-            [remoteness],
-            [],
-        ),
-        ("The 5% and 95% fractiles", fractiles, []),
-        (
-            "The domain: every input within its tested range, and remoteness at most 1",
-            [results["in_domain"]],
-            [],
-        ),
-        ("Refuse a result that means nothing", [], [_soundness(model, results)]),
-    ]
+    needed = set(needed_for(results.values()))
+    filled = [column.node for column in used.values() if column.node in needed]
+    outline = {
+        "inputs": (filled, list(_checks(model, inputs, columns))),
+        "median": ([results["predicted"]], []),
+        "remoteness": ([remoteness], []),
+        "fractiles": ([results[name] for name in ("lower", "upper") if name in results], []),
+        "domain": ([results["in_domain"]], []),
+        "soundness": ([], [_soundness(model, results)]),
+    }
     parts = _parts(outline, wishes)
     ordered = [*(given.node for given in inputs), *(node for part in parts for node in part.steps)]
     return Program(model, inputs, parts, results, identifiers(ordered, wishes))
@@ -136,15 +138,20 @@ def _filled(given: Input) -> Any:
     return column if default is None else np.where(np.isnan(column), default, column)
 
 
-def _example(model: Model, quantity: Quantity) -> float:
-    if quantity.name not in model.domain.ranges:
-        return math.nan
-    low, high = model.domain.ranges[quantity.name]
-    if quantity.choices:
-        return low
-    middle = math.sqrt(low * high) if low > 0 else (low + high) / 2
-    rounded = float(f"{middle:.3g}")
-    return rounded if low <= rounded <= high else float(f"{middle:.15g}")
+def _example(model: Model) -> dict[str, float]:
+    """Round numbers amid the model's tests: if there is one, a specimen that it predicts and has in its domain."""
+    columns = model.typical_specimens()
+    for name, (low, high) in model.domain.ranges.items():
+        middle = low if model.problem.quantity(name).choices else (low + high) / 2
+        columns[name] = np.array([float(f"{x:.3g}") + 0.0 for x in np.nan_to_num(columns[name], nan=middle)])
+    with np.errstate(all="ignore"):
+        results = model.formula(columns)
+    usable = np.isfinite(results["predicted"]) & ~model.problem.faulty_rows(columns)
+    oddness: Any = sum(
+        np.abs(x - np.median(x)) / (np.ptp(x) or 1) for x in columns.values() if not np.isnan(x[0])
+    )
+    best = np.lexsort((oddness, ~results["in_domain"], ~usable))[0]
+    return {name: float(values[best]) for name, values in columns.items()}
 
 
 def _checks(model: Model, inputs: list[Input], columns: dict[str, Any]) -> Iterator[Requirement]:
@@ -184,23 +191,26 @@ def _squared_distances(remoteness: Node) -> list[Node]:
     return found
 
 
-def _equation_terms(model: Model, columns: dict[str, Any], graph: Graph) -> Iterator[tuple[Node, str]]:
-    """An equation's own names. Tracing it again finds the same nodes, since equal expressions are one."""
-    if isinstance(model.predictor, EquationPredictor):
+def _own_terms(model: Model, columns: dict[str, Any], graph: Graph) -> Iterator[tuple[Node, str]]:
+    """The predictor's own names."""
+    if isinstance(model.predictor, MechanicsPredictor):
+        if (length := model.predictor.effective_length(columns)) is not None:
+            yield node_of(length, graph), "Le mm"
+    elif isinstance(model.predictor, EquationPredictor):
         equation = model.predictor.equation
         arguments = model.problem.arguments(equation, columns)
         for name, value in (arguments | equation.function(**arguments)).items():
             yield node_of(value, graph), f"{name} {equation.unit(name)}"
 
 
-def _parts(outline: list[tuple[str, list[Node], list[Requirement]]], named: Iterable[Node]) -> list[Part]:
+def _parts(outline: dict[str, tuple[list[Node], list[Requirement]]], named: Iterable[Node]) -> list[Part]:
     """Each step goes in the first part that needs it."""
-    roots = [[*wanted, *(condition for condition, _ in checks)] for _, wanted, checks in outline]
+    roots = [[*wanted, *(condition for condition, _ in checks)] for wanted, checks in outline.values()]
     waiting = set(steps([node for part in roots for node in part], set(named)))
     parts = []
-    for (title, _, requirements), wanted in zip(outline, roots, strict=True):
+    for (key, (_, requirements)), wanted in zip(outline.items(), roots, strict=True):
         own = [node for node in needed_for(wanted) if node in waiting]
         waiting.difference_update(own)
         if own or requirements:
-            parts.append(Part(title, own, requirements))
+            parts.append(Part(_TITLES[key], own, requirements))
     return parts

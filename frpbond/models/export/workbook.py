@@ -33,12 +33,15 @@ USAGE = (
     "takes numbers that agree to 15 digits as equal."
 )
 
+_TRUE_OR_FALSE = '"TRUE";"TRUE";"FALSE"'  # or LibreOffice shows 1 and 0
 STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 14},
     "heading": {"bold": True, "font_color": "#0b4f7a"},
     "header": {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom", "align": "right"},
     "input": {"bg_color": "#fff6d5", "align": "right"},
     "result": {"bg_color": "#e3f0f9", "align": "right"},
+    "verdict": {"bg_color": "#e3f0f9", "align": "right", "num_format": _TRUE_OR_FALSE},
+    "condition": {"font_color": "#666666", "num_format": _TRUE_OR_FALSE},
     "working": {"font_color": "#666666"},
     "text": {"text_wrap": True, "valign": "top"},
 }
@@ -49,7 +52,7 @@ class Column(NamedTuple):
     header: str
     formula: str | None
     value: Any  # for the example specimen
-    style: str = "working"
+    style: str
 
 
 class CellSyntax(Syntax):
@@ -130,7 +133,7 @@ def write_workbook(program: Program, path: str | Path) -> None:
 
 def _columns(program: Program) -> list[Column]:
     """The inputs, the results and the check, then the working, and last each requirement under its message."""
-    values = program.example_values()
+    values = program.example_values
     working = [("Inputs as numbers", given.node) for given in program.inputs]
     working += [(part.title, node) for part in program.parts for node in part.steps]
     check = len(program.inputs) + len(program.results)
@@ -157,13 +160,31 @@ def _columns(program: Program) -> list[Column]:
         formula = f'IF({_cell(check)}="ok",{syntax.reference(node)},NA())'
         unit = program.model.problem.target.unit if result != RESULTS[-1] else ""
         value = values[node] if verdict == "ok" else math.nan
-        columns.append(Column("Results", f"{result} ({unit})" if unit else result, formula, value, "result"))
+        columns.append(
+            Column(
+                "Results",
+                f"{result} ({unit})" if unit else result,
+                formula,
+                value,
+                "result" if result != RESULTS[-1] else "verdict",
+            )
+        )
     columns.append(Column("Results", "check", lookup, verdict, "result"))
     for group, node in working:
         formula = _reading(*typed[node]) if node in typed else syntax.expression(node)
-        columns.append(Column(group, program.names[node], formula, values[node]))
+        columns.append(
+            Column(
+                group,
+                program.names[node],
+                formula,
+                values[node],
+                "condition" if node.is_condition else "working",
+            )
+        )
     group = "Requirements: `check` shows the heading of the first that is FALSE"
-    return columns + [Column(group, text, f"IFERROR({test},FALSE)", passed) for text, test, passed in tests]
+    return columns + [
+        Column(group, text, f"IFERROR({test},FALSE)", passed, "condition") for text, test, passed in tests
+    ]
 
 
 def _reading(given: Input, cell: str) -> str:

@@ -81,6 +81,14 @@ class Graph:
                 return self.constant(OPERATIONS[operation](*(operand.value for operand in operands))[()])
         return self._simplified(operation, operands) or self._intern(operation, operands, None)
 
+    @staticmethod
+    def refuse_beyond_limit(nodes: int) -> None:
+        if nodes > MOST_NODES:
+            raise InputError(
+                f"the model is too large to write out: it has over {MOST_NODES:,} constants and "
+                "operations; fit one with fewer inputs, units or terms"
+            )
+
     def _simplified(self, operation: str, operands: tuple[Node, ...]) -> Node | None:
         if operation == "where":
             condition, then, otherwise = operands
@@ -119,11 +127,7 @@ class Graph:
     def _intern(self, operation: str, operands: tuple[Node, ...], value: Any) -> Node:
         key = (operation, operands or repr(value))  # by text, since True == 1 and NaN != NaN
         if (node := self._nodes.get(key)) is None:
-            if len(self._nodes) >= MOST_NODES:
-                raise InputError(
-                    f"the model is too large to write out: it has over {MOST_NODES:,} constants and "
-                    "operations; fit one with fewer units or terms"
-                )
+            self.refuse_beyond_limit(len(self._nodes) + 1)
             positive = _is_positive(operation, operands, value)
             node = self._nodes[key] = Node(self, len(self._nodes), operation, operands, value, positive)
         return node

@@ -11,6 +11,7 @@ from frpbond.models.catalogue import SHIPPED, find_model
 from frpbond.models.model import Model
 from frpbond.problems import get_problem
 from frpbond.problems.custom import custom_problem
+from frpbond.workflows.calibrate import calibrate
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
@@ -139,6 +140,9 @@ def case_named(name):
     rng = np.random.default_rng(0)
     if origin == "ready":
         model = find_model(problem, recipe)
+    elif origin == "calibrated":
+        problem, columns, target = generated(problem, 8, rng)
+        model = calibrate(find_model(problem.name, recipe), columns | {problem.target.name: target})
     else:
         problem, columns, target = generated(problem, 80, rng)
         columns[problem.target.name] = target
@@ -150,6 +154,7 @@ def case_named(name):
 NAMES = [
     *(f"fitted/sheet/{name}" for name in (*SETTINGS, "chen-teng")),
     *("fitted/bar/m5", "fitted/custom/m5", "fitted/custom/mars"),
+    *("calibrated/sheet/recommended", "calibrated/shear/recommended", "calibrated/masonry/chen-teng"),
     *(f"ready/{problem}/{name}" for problem, names in SHIPPED.items() for name in names),
     *(f"ready/sheet/{name}" for name in ("lu", "wu-jiang", "cnr-dt200", "maeda")),
     *("ready/masonry/kamgar-m5", "ready/masonry/kamgar-mars", "ready/bar/csa-s806", "ready/shear/aci-440"),
