@@ -15,16 +15,15 @@ from frpbond.models.prediction import Prediction
 from frpbond.problems.problem import Problem
 
 if TYPE_CHECKING:
+    from frpbond.tables.source import Source
     from frpbond.tables.specimens import Specimens
     from frpbond.workflows.compare import Comparison
     from frpbond.workflows.design import Design
 
-Table = str | Path | Mapping[str, Any]
-
 
 def predict(
     problem: str,
-    specimens: Table | None = None,
+    specimens: "Source | None" = None,
     /,
     *,
     model: str | Path | Model = RECOMMENDED,
@@ -48,7 +47,7 @@ def predict(
 
 def train(
     problem: str,
-    tests: Table,
+    tests: "Source",
     *,
     model: str = RECOMMENDED,
     settings: Mapping[str, Any] | None = None,
@@ -69,10 +68,10 @@ def train(
 
 def calibrate(
     problem: str,
-    tests: Table,
+    tests: "Source",
     *,
     model: str | Path | Model = RECOMMENDED,
-    method: str | None = None,
+    method: str = "bayes",
     settings: Mapping[str, Any] | None = None,
     reading: Mapping[str, Any] | None = None,
 ) -> Model:
@@ -87,7 +86,7 @@ def calibrate(
 
 def compare(
     problem: str,
-    tests: Table,
+    tests: "Source",
     *,
     models: Mapping[str, str | Path | Model] | None = None,
     refit: Sequence[str] | None = None,
@@ -122,7 +121,7 @@ def design(
 
 
 def _read(
-    problem: str | Problem, tests: Table, target: str | None, reading: Mapping[str, Any] | None
+    problem: str | Problem, tests: "Source", target: str | None, reading: Mapping[str, Any] | None
 ) -> "tuple[Problem, Specimens]":
     from frpbond.tables.specimens import ReadOptions
     from frpbond.workflows.reading import read_tests

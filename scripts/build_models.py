@@ -72,8 +72,13 @@ def lessons_deviation(rebuilt: Lessons, problem: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--check", action="store_true")
-    check, differences = parser.parse_args().check, {}
+    parser.add_argument("--quick", action="store_true", help="check only the recommended models")
+    args, differences = parser.parse_args(), {}
+    check = args.check or args.quick
     for problem, names in SHIPPED.items():
+        if args.quick:
+            differences[f"{problem} {RECOMMENDED}"] = deviation(build(problem, RECOMMENDED))
+            continue
         models, tests = {name: build(problem, name) for name in names}, literature(problem)
         lessons = Lessons.learn(models[RECOMMENDED], tests.columns, tests.series)
         if check:

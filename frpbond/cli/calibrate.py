@@ -17,7 +17,7 @@ EXAMPLE = "frpbond calibrate sheet mine.csv -o lab.json"
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_tests(parser)
     options.add_model(parser)
-    parser.add_argument("--method", choices=METHODS, help="(default: bayes, or maml for a MAML model)")
+    parser.add_argument("--method", choices=METHODS, default="bayes", help="(default: bayes)")
     options.add_settings(
         parser, "a network's fine-tuning: epochs=50, learning_rate=0.01 or frozen=1 (layers)"
     )

@@ -2,14 +2,9 @@
 
 import argparse
 import sys
-from pathlib import Path
 
-from frpbond.errors import InputError
-from frpbond.models.catalogue import RECOMMENDED, find_model
+from frpbond.models.catalogue import named_model
 from frpbond.models.export import FORMS, export_model
-from frpbond.models.model import Model
-from frpbond.models.storage import load
-from frpbond.problems import PROBLEMS
 from frpbond.tables.atomic import refuse_overwrite
 
 EXAMPLE = "frpbond export sheet --to c -o sheet.c"
@@ -31,21 +26,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.source, args.model])
     output = None if args.output == "-" else args.output
-    source = export_model(_model(args.source, args.model), args.to, output)
+    source = export_model(named_model(args.source, args.model), args.to, output)
     if output is None and source:
         sys.stdout.buffer.write(source.encode())  # source files are UTF-8, whatever the terminal is
-
-
-def _model(source: str, name: str | None) -> Model:
-    problem, slash, shipped = source.partition("/")
-    if problem in PROBLEMS and not slash:
-        return find_model(problem, name or RECOMMENDED)
-    if name is not None:
-        raise InputError(f"--model goes with a problem's name, but {source} is not one: leave --model out")
-    if Path(source).exists():
-        return load(source)
-    if problem in PROBLEMS:
-        return find_model(problem, shipped)
-    raise InputError(
-        f"there is no model or file {source!r}: give a model file, or one of {', '.join(PROBLEMS)}"
-    )

@@ -56,7 +56,11 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
     group.add_argument("--encoding", metavar="NAME", help="of text that is not UTF-8, such as cp1252")
     group.add_argument(
-        "--column", action="append", type=pair, metavar="OURS=THEIRS", help="name a column; repeatable"
+        "--column",
+        action="append",
+        type=pair,
+        metavar="OURS=THEIRS",
+        help="name a column, or OURS=none for no column; repeatable",
     )
     group.add_argument(
         "--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, if it is in doubt"

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from frpbond.cli.display import Display
-from frpbond.cli.terminal import format_table, number, paragraph
+from frpbond.cli.terminal import format_table, number, paragraph, printable
 from frpbond.models.prediction import Prediction
+from frpbond.problems.problem import Problem
 
 if TYPE_CHECKING:
     from frpbond.tables.specimens import Specimens
@@ -33,6 +34,10 @@ def specimen_text(prediction: Prediction, display: Display) -> str:
         f"In domain: {'yes' if prediction.in_domain else 'NO'}, {prediction.domain_remark()}.",
         _model_remark(prediction),
     ]
+    if (length := prediction.effective_length) is not None:
+        head.append(
+            f"Effective bond length: {display.text(length, 'mm')} carries 95% of a very long bond's load."
+        )
     foot = [f"Left out: {name}, as {reason}." for name, reason in prediction.left_out().items()]
     foot += [f"Assumed: {assumption}." for assumption in problem.assumptions(prediction.columns)]
     parts = [_paragraphs(head), _equations_text(prediction, display), _paragraphs([*foot, *problem.notes])]
@@ -90,6 +95,7 @@ def document(prediction: Prediction, display: Display) -> dict[str, Any]:
         "unit": display.unit(unit),
         **{key: display.value(getattr(prediction, key), unit) for key in FRACTILES},
         "in_domain": prediction.in_domain,
+        "effective_length": display.value(prediction.effective_length, "mm"),
         "unusual": prediction.unusual() if single else _unusual(prediction),
         "equations": {e.name: display.value(values[e.name], unit) for e in shown},
         "effective_lengths": {
@@ -144,7 +150,9 @@ def table_text(prediction: Prediction, specimens: "Specimens", display: Display,
     """A line for each specimen of a file."""
     shown, problem = prediction.head(MOST_ROWS_SHOWN), prediction.model.problem
     required = [quantity.name for quantity in problem.inputs if quantity.required]
-    table = {"row": [str(row) for row in specimens.rows[:MOST_ROWS_SHOWN]]} | _labels(specimens)
+    table = {"row": [str(row) for row in specimens.rows[:MOST_ROWS_SHOWN]]} | (
+        labels := _labels(specimens, problem)
+    )
     table |= {
         name: [f"{value:.5g}" for value in values]
         for name, values in input_columns(shown, required, display).items()
@@ -154,11 +162,17 @@ def table_text(prediction: Prediction, specimens: "Specimens", display: Display,
     remarks = table_remarks(prediction, display)
     if len(prediction) > len(shown):
         remarks.insert(0, f"... and {len(prediction) - len(shown):,} more rows: -o writes them all.")
-    return f"{format_table(list(table), zip(*table.values(), strict=True))}\n\n{_paragraphs([*remarks, *problem.notes])}"
+    lines = format_table(list(table), zip(*table.values(), strict=True), "<" * (1 + len(labels)))
+    return f"{lines}\n\n{_paragraphs([*remarks, *problem.notes])}"
 
 
-def _labels(specimens: "Specimens") -> dict[str, list[str]]:
-    return {}
+def _labels(specimens: "Specimens", problem: Problem) -> dict[str, list[str]]:
+    """The file's first column, if it names the specimens in words."""
+    assert specimens.origin is not None
+    title = next(iter(specimens.origin.titles.values()))
+    names = [cell for block in specimens.origin.cells(specimens.rows[:MOST_ROWS_SHOWN]) for cell in block[0]]
+    in_words = problem.match(title) is None and any(str(name).strip()[:1].isalpha() for name in names)
+    return {printable(title): [printable(str(name)) for name in names]} if in_words else {}
 
 
 def _cell(value: Any) -> str:

@@ -32,10 +32,10 @@ class CalibratedPredictor:
         correction = self.trends.features(columns, base) @ self.weights
         return base * np.exp(correction) if self.relative else base + correction
 
-    def absence_variance(self, columns: Columns) -> Array | float:
+    def added_variance(self, columns: Columns) -> Array | float:
         base = self.trends.base
         errors = self.trends.features(columns, base.median(columns)) @ self.doubt.T
-        return base.absence_variance(columns) + np.sum(errors * errors, axis=1)
+        return base.added_variance(columns) + np.sum(errors * errors, axis=1)
 
     def describe(self) -> str:
         level = f"a factor of {np.exp(self.weights[0]):.3g}" if self.relative else f"{self.weights[0]:+.3g}"

@@ -1,6 +1,7 @@
 """What a model says about itself: where its tests came from, how it was fitted, and how well it did."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self, get_origin
 
 from frpbond import __version__
 
@@ -29,7 +30,20 @@ class Card:
     protocol: str = ""  # how tests were held out for `accuracy` and the interval
     accuracy: tuple[Score, ...] = ()  # the model's own first, then its published reference
     notes: tuple[str, ...] = ()
-    version: str = field(default=__version__)
+    version: str = __version__
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """The card that `dataclasses.asdict` described. Raises TypeError for a value of the wrong kind."""
+        scores = tuple(Score(**score) for score in state["accuracy"])
+        card = replace(cls(**state), accuracy=scores, notes=tuple(map(str, state["notes"])))
+        records: list[Any] = [card, *scores]
+        for record in records:
+            for entry in fields(record):
+                kind: Any = get_origin(entry.type) if get_origin(entry.type) is tuple else entry.type
+                if not isinstance(getattr(record, entry.name), kind):
+                    raise TypeError(f"its card's {entry.name} is of the wrong kind")
+        return card
 
     def summary(self) -> str:
         """The measured accuracy, in a sentence."""

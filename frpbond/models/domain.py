@@ -2,8 +2,8 @@
 
 Most points that lie inside every input's range are far from any test: thick FRP with the modulus of a thin sheet,
 say. So the tests are also summarised jointly, as a few clusters with a mean and a covariance each, in standardised
-logarithms of the inputs. A specimen's *remoteness* is its Mahalanobis distance from the nearest cluster, over the
-distance within which 99% of the tests lie. It is in domain if every input is in range and its remoteness is at most 1.
+logarithms of the inputs. A specimen's *remoteness* is its Mahalanobis distance from the nearest cluster, over a
+little more than that of 99% of the tests. It is in domain if every input is in range and its remoteness is at most 1.
 """
 
 from dataclasses import dataclass
@@ -15,12 +15,13 @@ from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.learn.scaling import Scaler
 
-MOST_CLUSTERS = 16
+MOST_CLUSTERS = 8
 DESIGNS_PER_CLUSTER = 12
 LEAST_CLUSTER = 3  # designs; a smaller cluster's mean would give a test away
 MOST_DESIGNS = 20_000  # more are thinned: they would not move the clusters
-BLUR = 0.15  # added to each cluster's deviation, in deviations of the whole table
+BLUR = 0.25  # added to each cluster's deviation, in deviations of the whole table
 SHARE_INSIDE = 0.99
+MARGIN = 1.15  # new tests lie a little further out than those that shaped the clusters
 ROUNDING = 1e-9  # a converted unit may miss the end of a range by this share
 
 
@@ -48,8 +49,8 @@ class Clusters:
         centres = np.array([member.mean(axis=0) for member in members])
         whitening = np.array([_whitening(member) for member in members])
         distances = cls(offsets, scaler, centres, whitening).remoteness(tests)
-        # The margin keeps the edge off the test that sets it; a lone design still gets a small neighbourhood.
-        edge = max(1.0, 1.01 * np.quantile(distances, SHARE_INSIDE, method="higher"))
+        # A lone design still gets a small neighbourhood.
+        edge = max(1.0, MARGIN * np.quantile(distances, SHARE_INSIDE, method="higher"))
         return cls(offsets, scaler, centres, whitening / edge)
 
     def including(self, tests: Columns) -> "Clusters":
@@ -113,6 +114,10 @@ class Domain:
     ranges: dict[str, tuple[float, float]]
     clusters: Clusters | None = None
 
+    def __post_init__(self) -> None:
+        if self.clusters and not set(self.clusters.offsets) <= set(self.ranges):
+            raise ValueError("an input has no tested range")
+
     @classmethod
     def fit(cls, columns: Columns, jointly: list[str]) -> Self:
         """`jointly` names the columns that every specimen has."""
@@ -150,6 +155,7 @@ class Domain:
             outside = outside | self._out_of_range(name, columns[name])
         return ~outside
 
+    @np.errstate(all="ignore")
     def unusual(self, specimen: Columns) -> list[str]:
         """The inputs that put one specimen outside the domain."""
         if names := [name for name in self.ranges if self._out_of_range(name, specimen[name])[0]]:

@@ -29,15 +29,15 @@ class Interval:
 
     @classmethod
     def from_errors(
-        cls, errors: Array, absence_variance: Array | float = 0.0, relative: bool = True
+        cls, errors: Array, added_variance: Array | float = 0.0, relative: bool = True
     ) -> Self | None:
         """None where the errors are too few. What absent inputs added to them is taken out first."""
         rank = (len(errors) + 1) // (LEAST_ERRORS + 1)
         if rank == 0:
             return None
         total = max(float(np.mean(errors**2)), 1e-24)
-        variance = max(total - float(np.mean(absence_variance)), total / 4)
-        ordered = np.sort(errors / np.sqrt(1 + absence_variance / variance))
+        variance = max(total - float(np.mean(added_variance)), total / 4)
+        ordered = np.sort(errors / np.sqrt(1 + added_variance / variance))
         return cls(min(float(ordered[rank - 1]), 0.0), max(float(ordered[-rank]), 0.0), variance, relative)
 
     def describe(self) -> str:
@@ -47,11 +47,11 @@ class Interval:
         return f"{-self.low:.3g} below and {self.high:.3g} above the prediction"
 
     def fractiles(
-        self, median: Array, remoteness: Array | float, absence_variance: Array | float
+        self, median: Array, remoteness: Array | float, added_variance: Array | float
     ) -> tuple[Array, Array]:
         """Beyond the domain's edge, where no test can say how much, the error grows by 1 + ln(remoteness)."""
         growth = 1 + np.log(np.maximum(remoteness, 1.0))
-        widening = growth * np.sqrt(1 + absence_variance / self.variance)
+        widening = growth * np.sqrt(1 + added_variance / self.variance)
         if self.relative:
             return median * np.exp(self.low * widening), median * np.exp(self.high * widening)
         return median + self.low * widening, median + self.high * widening

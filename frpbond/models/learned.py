@@ -80,7 +80,7 @@ class LearnedPredictor:
         )
         return np.exp(output) if self.log_target else output
 
-    def absence_variance(self, columns: Columns) -> Array | float:
+    def added_variance(self, columns: Columns) -> Array | float:
         optional = [feature for feature in self.features if feature.absence_variance]
         return sum(np.where(np.isnan(columns[f.name]), f.absence_variance, 0.0) for f in optional)
 
@@ -88,7 +88,7 @@ class LearnedPredictor:
         if not hasattr(self.estimator, "describe"):
             return ""
         meaning = f"y is the {'logarithm of the ' * self.log_target}target:"
-        return f"{meaning}\n{self.estimator.describe([feature.label for feature in self.features])}"
+        return f"{meaning}\n{self.estimator.describe([feature.label for feature in self.features], digits=6)}"
 
     def to_state(self) -> dict[str, Any]:
         return {

@@ -27,7 +27,7 @@ class MechanicsPredictor:
     def median(self, columns: Columns) -> Array:
         return self.form.median(self.form.completed(columns), self.constants)
 
-    def absence_variance(self, columns: Columns) -> Array | float:
+    def added_variance(self, columns: Columns) -> Array | float:
         variances = self.absence_variances.items()
         return sum(np.where(self.form.absent(name, columns), variance, 0.0) for name, variance in variances)
 

@@ -48,11 +48,12 @@ class Model:
 
     def formula(self, columns: Columns) -> dict[str, Any]:
         """The whole prediction, in operations that the tracer follows."""
+        columns = self.problem.without_missing_parts(columns)
         results = {"predicted": self.predictor.median(columns)}
         remoteness = self.domain.remoteness(columns)
         if self.interval:
             results["lower"], results["upper"] = self.interval.fractiles(
-                results["predicted"], remoteness, self.predictor.absence_variance(columns)
+                results["predicted"], remoteness, self.predictor.added_variance(columns)
             )
         return results | {"in_domain": self.domain.contains(columns, remoteness)}
 

@@ -52,6 +52,12 @@ class Prediction:
         return {equation.name: problem.evaluate(equation, self.columns) for equation in problem.equations}
 
     @property
+    def effective_length(self) -> Any:
+        """The model's own effective bond length, in mm, or None if it has none."""
+        length = getattr(self.model.predictor, "effective_length", None)
+        return self._shaped(length(self.columns) if length else None)
+
+    @property
     def effective_lengths(self) -> dict[str, Any]:
         """The effective bond length, in mm, of each equation that has one."""
         return {name: self._shaped(o.terms["Le"]) for name, o in self.outcomes.items() if "Le" in o.terms}
@@ -68,7 +74,8 @@ class Prediction:
 
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""
-        return self.model.domain.unusual(take(self.columns, slice(row, row + 1)))
+        specimen = take(self.columns, slice(row, row + 1))
+        return self.model.domain.unusual(self.model.problem.without_missing_parts(specimen))
 
     def domain_remark(self, row: int = 0) -> str:
         """The domain check of one specimen, in words."""

@@ -18,8 +18,8 @@ class Predictor(Protocol):
     def median(self, columns: Columns) -> Array:
         """The central prediction, in the target's unit."""
 
-    def absence_variance(self, columns: Columns) -> Array | float:
-        """The variance that absent optional inputs add to the logarithm of the prediction."""
+    def added_variance(self, columns: Columns) -> Array | float:
+        """What a specimen adds to the variance of the interval's errors: by an absent optional input, say."""
 
     def describe(self) -> str:
         """Its formula or rules in print, if they are short enough to read."""

@@ -26,7 +26,7 @@ class EquationPredictor:
         """NaN where the equation does not apply."""
         return self.scale * self.problem.equation_value(self.equation, columns)
 
-    def absence_variance(self, columns: Columns) -> float:
+    def added_variance(self, columns: Columns) -> float:
         return 0.0
 
     def describe(self) -> str:

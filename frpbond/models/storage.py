@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.models.card import Card, Score
+from frpbond.models.card import Card
 from frpbond.models.domain import Clusters, Domain
 from frpbond.models.interval import Interval
 from frpbond.models.model import Model
@@ -70,7 +70,7 @@ def to_document(model: Model) -> Document:
 
 
 def from_document(document: Document) -> Model:
-    inputs, card = document["inputs"], document["card"]
+    inputs = document["inputs"]
     if document["problem"] == "custom":
         problem = custom_problem([entry["name"] for entry in inputs], document["target"]["name"])
     else:
@@ -85,9 +85,7 @@ def from_document(document: Document) -> Model:
         predictor_from_state(problem, document["predictor"]),
         Interval(**document["interval"]) if document["interval"] else None,
         Domain(ranges, Clusters.from_state(document["clusters"]) if document["clusters"] else None),
-        Card(
-            **card | {"accuracy": tuple(Score(**s) for s in card["accuracy"]), "notes": tuple(card["notes"])}
-        ),
+        Card.from_state(document["card"]),
     )
 
 
@@ -143,7 +141,7 @@ def _assemble(document: Document) -> Model:
         corners = {q.name: np.array(ranges.get(q.name, (np.nan, np.nan))) for q in model.problem.inputs}
         with np.errstate(all="ignore"):
             results = model.formula(corners)
-        model.card.summary()
+        model.predictor.describe()
     except (InputError, AttributeError, ArithmeticError) as error:
         raise ValueError(str(error)) from error
     if any(np.shape(values) != (2,) for values in results.values()):

@@ -18,7 +18,6 @@ from frpbond.arrays import Array, Columns
 from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
 from frpbond.models.predictor import Predictor
-from frpbond.problems.forms import sheet_factors as sheet
 
 PREDICTION = "prediction"
 FAR = 1e30  # a knot that no specimen reaches
@@ -52,15 +51,12 @@ class Trends:
     @classmethod
     def of(cls, model: Model, tests: Columns | None = None) -> "Trends":
         """The trends for a model. Those along an input reach as far as its own tests or the new ones."""
-        if isinstance(model.predictor, MechanicsPredictor) and model.problem.name == "sheet":
-            trends = [
-                Trend("factor", name, knots, 0.0, (LEAST_POWER - 1) * power)
-                for name, (knots, power) in sheet.factor_axes(model.predictor.constants).items()
-            ]
-        else:
-            trends = _input_trends(model, tests)
-            trends.insert(0, _prediction_trend(model))
-        return cls(model.predictor, tuple(trends))
+        base = model.predictor
+        axes = base.form.factor_axes(base.constants) if isinstance(base, MechanicsPredictor) else {}
+        trends = [
+            Trend("factor", name, a.knots, 0.0, (LEAST_POWER - 1) * a.power) for name, a in axes.items()
+        ]
+        return cls(base, tuple(trends or [_prediction_trend(model), *_input_trends(model, tests)]))
 
     @property
     def owners(self) -> list[Trend]:
@@ -70,8 +66,8 @@ class Trends:
     def features(self, columns: Columns, median: Array) -> Array:
         """Specimens by features, in operations that the tracer follows. `median` is the base's prediction."""
         values = {**columns}
-        if isinstance(self.base, MechanicsPredictor) and self.trends[0].kind == "factor":
-            values |= sheet.factors(columns, self.base.constants)
+        if isinstance(self.base, MechanicsPredictor):
+            values |= self.base.form.factors(columns, self.base.constants)
         features = [0 * median + 1]
         for trend in self.trends:
             axis = median if trend.kind.endswith(PREDICTION) else values[trend.name]

@@ -44,6 +44,8 @@ class Problem:
     rules: tuple[Rule, ...] = ()
     # Where an equation's symbol is not the input of that name: another input, or a function of the inputs.
     symbols: Mapping[str, str | Callable[[Columns], Value]] = field(default_factory=dict)
+    # Inputs that describe a part, each with the input that is 0 where a specimen lacks that part.
+    part_of: Mapping[str, str] = field(default_factory=dict)
     assume: Callable[[Specimen], Iterator[str]] | None = None
 
     def __repr__(self) -> str:
@@ -92,6 +94,13 @@ class Problem:
             message = self.quantity(names[0]).explain(columns[names[0]][row], suggest_unit=False)
         varies = any(values[name].size > 1 for name in names)
         raise InputError(f"specimen {row + 1}: {message}" if varies else message)
+
+    def without_missing_parts(self, columns: Columns) -> dict[str, Array]:
+        """With 0 for whatever describes a part that a specimen lacks, such as the modulus of no stirrups."""
+        zeroed = {
+            name: np.where(columns[part] > 0, columns[name], 0.0) for name, part in self.part_of.items()
+        }
+        return {**columns, **zeroed}
 
     def faulty_rows(self, columns: Columns) -> Mask:
         """Which rows have any of `faults`."""

@@ -109,5 +109,6 @@ PROBLEM = Problem(
         "No value here has a safety factor, and shear alone is no member check: the governing code decides.",
     ),
     rules=(_stirrups_need("Ev", "elastic modulus"), _stirrups_need("fv", "tensile strength")),
+    part_of={"Ev": "rho_v", "fv": "rho_v"},
     assume=_assume,
 )

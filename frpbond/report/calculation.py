@@ -9,7 +9,7 @@ import numpy as np
 from frpbond import __version__
 from frpbond.arrays import take
 from frpbond.errors import InputError
-from frpbond.models.catalogue import RECOMMENDED
+from frpbond.models.catalogue import RECOMMENDED, SHIPPED
 from frpbond.models.model import Model
 from frpbond.models.prediction import Prediction
 from frpbond.models.published import EquationPredictor
@@ -207,9 +207,10 @@ def _domain(specimen: Prediction) -> Iterator[Html]:
 def _nearest(specimen: Prediction, shown: Shown) -> Iterator[Html]:
     try:
         nearest = nearest_tests(shown.problem, specimen.columns)
-    except InputError as error:
-        message = str(error)
-        yield tag("p.small", prose(f"{message[0].upper()}{message[1:]}."))
+    except InputError:  # its message may hold a path, which has no place on a page for others
+        absent = "The nearest real tests are shown once the databases are present: run `frpbond data fetch`."
+        none = f"There is no literature database for {shown.problem.name}, so no nearest tests."
+        yield tag("p.small", prose(absent if shown.problem.name in SHIPPED else none))
         return
     quantities = [shown.problem.quantity(name) for name in nearest.columns]
     header = [joined(shown.name(q), f" ({shown.unit(q)})" * bool(q.unit)) for q in quantities]

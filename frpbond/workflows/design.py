@@ -203,13 +203,12 @@ def _round_values(below: float, above: float) -> Array:
 
 def _why_none(search: _Search, scan: _Trials) -> str:
     name, load = search.unknown, f"{search.load:.4g} kN"
-    unit = search.model.problem.quantity(name).unit
     if not scan.in_domain.any():
         remark = search.predict(scan.values[[len(scan.values) // 2]]).domain_remark()
         return f"no {name} puts this specimen inside the model's domain, so there is no answer: {remark}"
-    best = int(np.argmax(np.where(scan.in_domain, scan.resistance, 0.0)))
-    most = f"{scan.resistance[best]:.4g} kN"
-    if scan.strength[best] >= search.load:
+    best = int(np.argmax(np.where(scan.in_domain, scan.strength, 0.0)))
+    most = f"{scan.resistance[scan.in_domain].max():.4g} kN"
+    if scan.strength[scan.in_domain].max() >= search.load:
         return (
             f"no {name} in the model's domain carries {load}: the FRP reaches {search.ffu:g} MPa under {most}. "
             "Use more FRP, or a stronger one"
@@ -223,6 +222,6 @@ def _why_none(search: _Search, scan: _Trials) -> str:
                 f"design resistance of {most}. Use wider or stiffer FRP, or an anchorage"
             )
     return (
-        f"no {name} in the model's domain carries {load}: the most is {most}, at {name} = "
-        f"{f'{scan.values[best]:.4g} {unit}'.strip()}. The model gives no answer beyond its tests"
+        f"no {name} in the model's domain carries {load}: the most is {most}. "
+        "The model gives no answer beyond its tests"
     )

@@ -1,15 +1,17 @@
 """A user's tests, from a file or from columns in memory."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from frpbond.errors import InputError
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Problem
+from frpbond.tables.source import Source
 from frpbond.tables.specimens import ReadOptions, Specimens, read_custom, read_specimens
 
 
 def read_tests(
-    problem: str | Problem, source: str | Path, target: str | None, options: ReadOptions
+    problem: str | Problem, source: Source, target: str | None, options: ReadOptions
 ) -> tuple[Problem, Specimens]:
     """`target` names the column to predict in a custom table, whose other numeric columns are its inputs."""
     if problem == "custom":
@@ -22,7 +24,8 @@ def read_tests(
             f"the target of {known.name} is {known.target.name}: for a column of another name, "
             f"use --column {known.target.name}={target}"
         )
-    return known, read_specimens(source, known, with_target=True, options=options)
+    tests = read_specimens(source, known, with_target=True, options=options)
+    return known, replace(tests, columns=known.without_missing_parts(tests.columns))
 
 
 def table_name(source: object) -> str:

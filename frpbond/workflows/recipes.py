@@ -50,7 +50,10 @@ class Recipe:
         return cls(predictor.equation.name if isinstance(predictor, EquationPredictor) else RECOMMENDED)
 
     def __str__(self) -> str:
-        settings = ", ".join(f"{name}={value}" for name, value in self.settings.items())
+        settings = ", ".join(
+            f"{name}={'x'.join(map(str, value)) if isinstance(value, tuple) else value}"
+            for name, value in self.settings.items()
+        )
         return f"{self.name} ({settings})" if settings else self.name
 
     def check(self, problem: Problem) -> None:

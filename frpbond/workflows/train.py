@@ -108,9 +108,7 @@ def held_out_interval(
         )
     if design_labels(problem, columns).max() + 1 < LEAST_DESIGNS:
         return None
-    return Interval.from_errors(
-        errors, predictor.absence_variance(columns), relative=problem.name != "custom"
-    )
+    return Interval.from_errors(errors, predictor.added_variance(columns), relative=problem.name != "custom")
 
 
 def _accuracy(problem: Problem, name: str, columns: Columns, unseen: Array) -> tuple[Score, ...]:

@@ -139,7 +139,7 @@ def test_a_table_without_stirrups_leaves_their_constants_at_the_priors():
 def test_beams_without_stirrups_get_their_further_variance():
     columns = specimens("shear", 2000)
     errors = np.random.default_rng(3).normal(0, np.where(columns["rho_v"] == 0, 0.3, 0.1))
-    without, with_stirrups = fit("shear", columns, errors).absence_variance(take(columns, slice(2)))
+    without, with_stirrups = fit("shear", columns, errors).added_variance(take(columns, slice(2)))
     assert (without, with_stirrups) == (pytest.approx(0.3**2 - 0.1**2, rel=0.15), 0)
 
 
@@ -150,8 +150,8 @@ def test_an_absent_input_adds_the_variance_that_it_causes(key):
     blanked = columns | {key: np.full(300, np.nan)}
     caused = np.mean(np.log(predictor.median(blanked) / predictor.median(columns)) ** 2)
     assert caused > 0.005
-    np.testing.assert_allclose(predictor.absence_variance(blanked), caused)
-    assert not predictor.absence_variance(columns).any()
+    np.testing.assert_allclose(predictor.added_variance(blanked), caused)
+    assert not predictor.added_variance(columns).any()
 
 
 def test_a_bar_table_needs_no_optional_input():
@@ -159,7 +159,7 @@ def test_a_bar_table_needs_no_optional_input():
     columns = get_problem("bar").prepare({key: full[key] for key in ("db", "fc", "Ef", "l_db")})
     predictor = fit("bar", columns)
     assert predictor.constants == pytest.approx(priors("bar"))
-    assert not predictor.absence_variance(columns).any()
+    assert not predictor.added_variance(columns).any()
 
 
 @each_problem

@@ -48,6 +48,13 @@ class Deviations(NamedTuple):
         return (self.design**2 + self.replicate**2) ** 0.5
 
 
+class Axis(NamedTuple):
+    """One factor of a form, whose power a calibration may change."""
+
+    knots: tuple[float, ...]  # across the values that its logarithm takes in tests; 0 is typical
+    power: float
+
+
 class Form(NamedTuple):
     inputs: tuple[str, ...]
     constants: dict[str, Constant]
@@ -59,6 +66,9 @@ class Form(NamedTuple):
     stand_ins: Constants = MappingProxyType({})  # for each optional input, its value where it is absent
     parts: tuple[str, ...] = ()  # inputs that are 0 where a part is absent, and tests may then scatter more
     effective_length: Callable[[Columns, Constants], Array] | None = None
+    # If the form is a product of factors that each obey mechanics: their logarithms, and their axes.
+    factors: Callable[[Columns, Constants], dict[str, Array]] = lambda columns, c: {}
+    factor_axes: Callable[[Constants], dict[str, Axis]] = lambda c: {}
 
     def absent(self, name: str, columns: Columns) -> Mask:
         return columns[name] == 0 if name in self.parts else np.isnan(columns[name])

@@ -12,7 +12,7 @@ bond at most in proportion, so Le's exponent is at most the load's.
 import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, capped, size
+from frpbond.problems.forms.form import Axis, Constant, Constants, Deviations, Form, capped, size
 
 CONSTANTS = {
     "load": size(0.3, 1.0, "kN per mm of width, for a long bond with Ef tf = 50 kN/mm and fc = 35 MPa"),
@@ -35,14 +35,38 @@ Pu = {load} * width * k^{load_stiffness} * f^{load_fc} / sqrt(1 + (Le / (3 * Lf)
 
 def median(columns: Columns, c: Constants) -> Array:
     stiffness, ln_f = _logarithms(columns, c)
-    width = columns["bf"] / (1 + c["crowding"] * np.square(columns["bf"] / columns["bc"])) + c["edge"]
-    long_bond = c["load"] * width * np.exp(stiffness + c["load_fc"] * ln_f)
+    long_bond = c["load"] * _width(columns, c) * np.exp(stiffness + c["load_fc"] * ln_f)
     return long_bond * capped(3 * columns["Lf"] / _length(stiffness, ln_f, c), 1.0)
 
 
 def effective_length(columns: Columns, c: Constants) -> Array:
     """Le, in mm: a bond of this length carries 3 / √10, or 95%, of a very long one's load."""
     return _length(*_logarithms(columns, c), c)
+
+
+def factors(columns: Columns, c: Constants) -> dict[str, Array]:
+    """ln Pu is a constant plus these logarithms times their powers. None falls as an input grows."""
+    ln_k = np.log(columns["Ef"] * columns["tf"] / 50)
+    share = capped(3 * columns["Lf"] / effective_length(columns, c), 1.0)
+    return {
+        "width": np.log(_width(columns, c) / 50),
+        "working length": np.log(share) + c["length_share"] * c["load_stiffness"] * ln_k,
+        "k": ln_k,
+        "f": np.log(columns["fc"] / 35),
+    }
+
+
+def factor_axes(c: Constants) -> dict[str, Axis]:
+    return {
+        "width": Axis((-1.3, -0.8, -0.3, 0.2, 0.7, 1.3), 1.0),
+        "working length": Axis((-1.0, -0.6, -0.2, 0.2, 0.6, 1.0), 1.0),
+        "k": Axis((-1.5, 2.5), (1 - c["length_share"]) * c["load_stiffness"]),
+        "f": Axis((-1.5, 1.0), c["load_fc"]),
+    }
+
+
+def _width(columns: Columns, c: Constants) -> Array:
+    return columns["bf"] / (1 + c["crowding"] * np.square(columns["bf"] / columns["bc"])) + c["edge"]
 
 
 def _logarithms(columns: Columns, c: Constants) -> tuple[Array, Array]:
@@ -61,4 +85,6 @@ FORM = Form(
     text=TEXT,
     weighting=Deviations(series=0.15, design=0.15, replicate=0.1),
     effective_length=effective_length,
+    factors=factors,
+    factor_axes=factor_axes,
 )

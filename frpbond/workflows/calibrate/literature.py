@@ -19,7 +19,7 @@ from frpbond.workflows.recipes import prediction_errors
 HIDDEN, STEPS, RATE = 16, 10, 0.02  # every network fine-tunes alike, so that only its start differs
 
 
-def _networks() -> dict[str, BackpropNet | MAML]:
+def _networks() -> dict[str, Any]:
     meta: dict[str, Any] = {
         "support_fraction": 0.5,
         "inner_steps": STEPS,
@@ -44,14 +44,15 @@ class Lessons:
         trends, median = Trends.of(model), model.predictor.median(tests)
         features = trends.features(tests, median)[:, 1:]
         errors = prediction_errors(model.problem, tests[model.problem.target.name], median)
-        networks = _networks()
-        for network in networks.values():
-            network.fit(features, errors, **{"groups": series} if isinstance(network, MAML) else {})
+        plain, *meta = (networks := _networks()).values()
+        plain.fit(features, errors).set_params(optimizer="gd", schedule="constant", weight_decay=0.0)
+        for network in meta:
+            network.fit(features, errors, groups=series)
         return cls(learn_prior(model, trends, tests, series), networks)
 
     def fine_tuned(self, method: str, features: Array, errors: Array, at: Array, **settings: Any) -> Array:
         """The errors that a network expects at the features `at`, once it has seen a laboratory's."""
-        steps = {"epochs": STEPS, "learning_rate": RATE} | settings
+        steps: dict[str, Any] = {"epochs": STEPS, "learning_rate": RATE} | settings
         return self.networks[method].adapt(features[:, 1:], errors, **steps).predict(at[:, 1:])
 
     def to_json(self) -> str:

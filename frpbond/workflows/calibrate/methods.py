@@ -33,6 +33,7 @@ METHODS = {
     "maml-first-order": "fine-tuning a network learned by first-order MAML",
 }
 NETWORK_SETTINGS = ("epochs", "learning_rate", "frozen")
+STEPS_PER_TEST, MOST_STEPS = 5, 200  # for a network of the user's: more tests bear more steps
 FOLDS = 10
 LEAST_SCORED = 3  # designs, to hold any out
 PROJECTION_SPREAD = 0.03  # how closely the trends are made to follow a network
@@ -41,13 +42,12 @@ PROJECTION_SPREAD = 0.03  # how closely the trends are made to follow a network
 def calibrate(
     model: Model,
     tests: Columns,
-    method: str | None = None,
+    method: str = "bayes",
     settings: Mapping[str, Any] | None = None,
     *,
     data: str = "",
 ) -> Model:
-    """A new model for the laboratory of `tests`. The method defaults to `bayes`, or for a MAML model to its own."""
-    method = method or ("maml" if isinstance(_own_network(model), MAML) else "bayes")
+    """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network."""
     _check(model, method, settings or {})
     before = model.predict_columns(tests).predicted  # refuses a test that the model has no value for
     measured = tests[model.problem.target.name]
@@ -169,7 +169,8 @@ def _fine_tune_itself(model: Model, tests: Columns, settings: Mapping[str, Any])
     predictor = model.predictor
     assert isinstance(predictor, LearnedPredictor)
     rows, targets = predictor.rows(tests), predictor.targets(tests[model.problem.target.name])
-    return replace(predictor, estimator=_own_network(model).adapt(rows, targets, **settings))
+    steps = {"epochs": min(STEPS_PER_TEST * len(rows), MOST_STEPS), **settings}
+    return replace(predictor, estimator=_own_network(model).adapt(rows, targets, **steps))
 
 
 def _check(model: Model, method: str, settings: Mapping[str, Any]) -> None:

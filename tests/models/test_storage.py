@@ -1,0 +1,98 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import frpbond
+from frpbond import InputError
+from frpbond.cli.cards import card_text
+from frpbond.models import storage
+
+SAVED = Path(__file__).parent.parent / "saved"
+FILES = sorted(path for path in SAVED.glob("format*/*.json") if path.name != "expected.json")
+
+
+def expected(path):
+    return json.loads(path.with_name("expected.json").read_text())[path.name]
+
+
+def test_every_format_version_and_kind_of_predictor_has_a_saved_file():
+    documents = [json.loads(path.read_text()) for path in FILES]
+    assert {document["version"] for document in documents} == set(range(1, storage.VERSION + 1))
+    assert {document["predictor"]["kind"] for document in documents} == set(storage.PREDICTORS)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_saved_file_keeps_giving_its_predictions(path):
+    model, case = frpbond.load(path), expected(path)
+    prediction = model.predict(**case["inputs"])
+    for key, values in case["results"].items():
+        np.testing.assert_allclose(getattr(prediction, key), values, rtol=1e-9)
+    assert model.checksum == json.loads(path.read_text())["checksum"]  # nothing was dropped
+
+
+def test_a_file_may_be_reformatted(tmp_path):
+    (copy := tmp_path / "m.json").write_text(
+        json.dumps(json.loads(FILES[0].read_text())), encoding="utf-8-sig"
+    )
+    assert frpbond.load(copy).checksum == frpbond.load(FILES[0]).checksum
+
+
+@pytest.mark.parametrize(
+    ("damage", "named"),
+    [
+        (lambda text: text[: len(text) // 2], "damaged"),
+        (lambda text: text.replace('"rows": ', '"rows": 1'), "checksum"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "upgrade"),
+        (lambda text: "[1, 2]", "not a frpbond model"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: " " * (storage.MOST_BYTES + 1), "limit"),
+    ],
+)
+def test_a_bad_file_is_refused(tmp_path, damage, named):
+    (copy := tmp_path / "m.json").write_text(damage(FILES[0].read_text()))
+    with pytest.raises(InputError, match=named):
+        frpbond.load(copy)
+
+
+@given(st.data())
+def test_a_changed_byte_gives_the_same_model_or_our_error(tmp_path_factory, data):
+    path = data.draw(st.sampled_from(FILES))
+    content = bytearray(path.read_bytes())
+    content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
+    (copy := tmp_path_factory.getbasetemp() / "byte.json").write_bytes(content)
+    try:
+        model = frpbond.load(copy)
+    except InputError:
+        return
+    assert model.checksum == frpbond.load(path).checksum
+
+
+NONSENSE = [None, True, -1, 0, 1e300, 10**400, "", "__import__('os')", [], [[1]], [1, 2, 3], {}, {"a": 1}]
+
+
+@settings(max_examples=400)
+@given(st.randoms(use_true_random=True))
+def test_nonsense_under_a_true_checksum_gives_a_sound_model_or_our_error(tmp_path_factory, random):
+    path = random.choice(FILES)
+    document = node = json.loads(path.read_text())
+    while True:
+        key = random.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if not (isinstance(node[key], dict | list) and node[key] and random.random() < 0.85):
+            break
+        node = node[key]
+    node[key] = random.choice(NONSENSE)
+    document["checksum"] = storage.checksum(document)
+    (copy := tmp_path_factory.getbasetemp() / "nonsense.json").write_text(json.dumps(document))
+    try:
+        model = frpbond.load(copy)
+        prediction = model.predict(**expected(path)["inputs"])
+    except InputError:
+        return
+    assert np.isfinite(prediction.predicted).all()
+    assert model.problem.name == "custom" or (prediction.predicted > 0).all()
+    assert prediction.domain_remark()
+    assert card_text(model)

@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from frpbond import InputError, load
+from frpbond.arrays import take
+from frpbond.models.catalogue import find_model
+from frpbond.models.trends import Trends
+from frpbond.workflows.calibrate import METHODS, bayes, calibrate
+from frpbond.workflows.calibrate.literature import shipped_lessons
+from frpbond.workflows.calibrate.methods import adapt
+
+RISING = {"sheet": ("fc", "Ef", "tf", "bf", "Lf"), "shear": ("fc", "rho_f", "rho_v")}
+
+
+def laboratory(model, rng, count, factor=1.0, noise=0.0):
+    """Generated tests near the model's own, whose results are the model's times a factor and noise."""
+    typical = model.typical_specimens()
+    columns = take(typical, rng.integers(len(typical["fc"]), size=count))
+    columns |= {name: columns[name] * rng.uniform(0.85, 1, count) for name in RISING[model.problem.name]}
+    results = model.predictor.median(columns) * factor * np.exp(noise * rng.normal(size=count))
+    return columns | {model.problem.target.name: results}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_method_learns_a_laboratorys_level_and_saves(method, tmp_path):
+    model, rng = find_model("sheet"), np.random.default_rng(0)
+    calibrated = calibrate(model, laboratory(model, rng, 8, 1.3, 0.05), method)
+    new = laboratory(model, rng, 50, 1.3)
+    calibrated.save(tmp_path / "lab.json")
+    predicted = load(tmp_path / "lab.json").predict_columns(new).predicted
+    assert np.median(predicted / new["Pu"]) == pytest.approx(1, abs=0.08)
+    np.testing.assert_allclose(predicted, calibrated.predict_columns(new).predicted, rtol=1e-12)
+
+
+def test_one_test_moves_the_prediction_part_way_and_more_narrow_the_interval():
+    model = find_model("sheet")
+    tests = laboratory(model, np.random.default_rng(1), 20, 1.3, 0.05)
+    first = take(tests, slice(1))
+    before, one, many = (
+        m.predict_columns(first, ()) for m in (model, calibrate(model, first), calibrate(model, tests))
+    )
+    assert before.predicted < one.predicted < first["Pu"][0]
+    assert many.upper / many.lower < one.upper / one.lower < before.upper / before.lower
+
+
+def test_the_update_equals_the_textbook_posterior(sheet_tests):
+    model, tests = find_model("sheet"), sheet_tests.columns
+    trends, prior = Trends.of(model), shipped_lessons("sheet").prior
+    posterior = bayes.update(prior, trends, bayes.Laboratory(model, trends, tests))
+
+    features = trends.features(tests, median := model.predictor.median(tests))
+    rows = np.column_stack([tests[name] for name in model.inputs])
+    noise = prior.batch**2 * (tests["fc"][:, None] == tests["fc"]) + prior.replicate**2 * np.eye(len(rows))
+    noise += prior.design**2 * (rows[:, None] == rows).all(axis=2)
+    precision = np.diag(prior.spreads(trends) ** -2) + features.T @ np.linalg.solve(noise, features)
+    mean = np.linalg.solve(precision, features.T @ np.linalg.solve(noise, np.log(tests["Pu"] / median)))
+    np.testing.assert_allclose(posterior.mean, mean, atol=1e-10)
+    np.testing.assert_allclose(
+        posterior.root.T @ posterior.root / posterior.factor, np.linalg.inv(precision), atol=1e-10
+    )
+
+
+def test_the_prior_recovers_planted_deviations():
+    model, rng = find_model("sheet"), np.random.default_rng(2)
+    series = np.repeat(np.arange(60), 12)
+    tests = take(laboratory(model, rng, 360, noise=0.1), np.repeat(np.arange(360), 2))
+    tests["Pu"] *= np.exp(0.25 * rng.normal(size=60)[series] + 0.05 * rng.normal(size=720))
+    prior = bayes.learn_prior(model, Trends.of(model), tests, series)
+    assert prior.level == pytest.approx(0.25, rel=0.2)
+    assert np.hypot(prior.batch, prior.design) == pytest.approx(0.1, rel=0.2)
+    assert prior.replicate == pytest.approx(0.05, rel=0.1)
+
+
+@given(st.sampled_from(list(RISING)), st.sampled_from(list(METHODS)), st.integers(0, 2**32), st.floats(0, 4))
+def test_no_tests_can_make_strength_fall(problem, method, seed, perversity):
+    model, rng = find_model(problem), np.random.default_rng(seed)
+    tests = laboratory(model, rng, 15, noise=0.4)
+    against = RISING[problem][seed % len(RISING[problem])]
+    tests[model.problem.target.name] /= (
+        (tests[against] + 1e-4) / (tests[against].mean() + 1e-4)
+    ) ** perversity
+    predictor = adapt(model, tests, method)[0]
+    for name in RISING[problem]:
+        low, high = model.problem.quantity(name).plausible
+        columns = take(tests, np.repeat(np.arange(15), 60))
+        columns[name] = np.tile(np.geomspace(low or 1e-5, high, 60), 15)
+        if name == "rho_v":
+            columns |= {"Ev": np.full(900, 45.0), "fv": np.full(900, 700.0)}
+        if name == "bf":
+            columns["bf"] = np.minimum(columns["bf"], columns["bc"])
+        curves = predictor.median(columns).reshape(15, 60)
+        assert curves.min() > 0
+        assert np.all(np.diff(curves) >= -1e-12 * curves[:, 1:])
+        if name == "Lf":
+            assert np.all(curves[:, -1] < 1.02 * curves[:, -5])
+
+
+def test_several_tests_outside_the_domain_extend_it_and_one_does_not():
+    model = find_model("sheet")
+    tests = laboratory(model, np.random.default_rng(3), 6) | {"fc": np.linspace(100, 120, 6)}
+    assert calibrate(model, tests).predict_columns(tests).in_domain.all()
+    assert not calibrate(model, take(tests, slice(1))).predict_columns(tests).in_domain.any()
+
+
+def test_an_equation_gets_fractiles_only_from_enough_tests(sheet_tests):
+    equation = find_model("sheet", "chen-teng")
+    assert calibrate(equation, take(sheet_tests.columns, slice(10))).interval is None
+    assert calibrate(equation, sheet_tests.columns).interval is not None
+    with pytest.raises(InputError, match="cannot adapt chen-teng"):
+        calibrate(equation, sheet_tests.columns, "maml")

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+
+from frpbond import InputError
+from frpbond.arrays import take
+from frpbond.problems import get_problem
+from frpbond.problems.custom import custom_problem
+from frpbond.tables.databases import literature
+from frpbond.workflows.explain import Explanation
+from frpbond.workflows.recipes import Recipe
+from frpbond.workflows.train import train
+
+SHEET = get_problem("sheet")
+
+
+def test_a_model_cannot_score_by_remembering_replicates():
+    rng = np.random.default_rng(0)
+    noise = {name: np.repeat(rng.normal(size=30), 4) for name in "aby"}
+    model = train(custom_problem("ab", "y"), noise, recipe=Recipe("elm", {"hidden": 60, "ridge": 0.0}))
+    assert model.predict_columns(noise).predicted == pytest.approx(noise["y"], abs=0.05)
+    assert model.card.accuracy[0].r2 < 0
+    assert "unseen designs" in model.card.protocol
+
+
+def test_too_few_tests_give_no_fractiles_or_no_model(sheet_tests):
+    model = train(SHEET, take(sheet_tests.columns, slice(18)))
+    assert model.predict_columns(sheet_tests.columns).lower is None
+    with pytest.raises(InputError, match="too few"):
+        train(SHEET, take(sheet_tests.columns, slice(6)), recipe=Recipe("bayes"))
+
+
+def test_the_seed_alone_decides_a_fit(sheet_tests):
+    first, again, other = (train(SHEET, sheet_tests.columns, recipe=Recipe("elm", seed=s)) for s in (0, 0, 1))
+    assert first.checksum == again.checksum != other.checksum
+
+
+def test_explaining_a_planted_power_law():
+    rng = np.random.default_rng(1)
+    tests = {name: rng.uniform(1, 3, 80) for name in "abc"}
+    tests["y"] = tests["a"] ** 2 / np.sqrt(tests["b"])
+    model = train(custom_problem("abc", "y"), tests, recipe=Recipe("lm", {"hidden": 4, "log": True}), folds=2)
+    explanation = Explanation(model, tests)
+    assert explanation.sensitivity == pytest.approx([2, -0.5, 0], abs=0.05)
+    assert np.argsort(explanation.permutation_importance.mean(axis=0)).tolist() == [2, 1, 0]
+    everything, without_c, without_b = explanation.removal()
+    assert (without_c.removed, without_b.removed) == ("c", "b")
+    assert max(everything.mape, without_c.mape) < 2 < 10 < without_b.mape
+
+
+def test_the_default_model_beats_chen_teng_on_unseen_series(databases):
+    tests = literature("sheet")
+    own, published = train(SHEET, tests.columns, tests.series).card.accuracy
+    assert published.mape == pytest.approx(21.6, abs=0.05)
+    assert own.mape < published.mape - 2
