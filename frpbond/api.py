@@ -98,6 +98,7 @@ def compare(
     from frpbond.workflows.compare import REFIT, compare
 
     found, table = _read(problem, tests, target, reading)
+    refit = [refit] if isinstance(refit, str) else refit
     own = {name: find_model(problem, model) for name, model in (models or {}).items()}
     return compare(
         found, table.columns, table.series, models=own, refit=REFIT if refit is None else refit, seed=seed

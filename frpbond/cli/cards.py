@@ -23,7 +23,7 @@ def accuracy_text(model: Model) -> str:
         ]
         parts.append(format_table(header, rows))
     if model.interval:
-        parts.append(f"Among its tests, the 5% and 95% fractiles are {model.interval.describe()}.")
+        parts.append(f"At their narrowest, the 5% and 95% fractiles are {model.interval.describe()}.")
     if card.notes:
         parts.append("\n".join(map(paragraph, card.notes)))
     return "\n\n".join(parts)

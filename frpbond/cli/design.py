@@ -82,7 +82,7 @@ def _text(found: Design, display: Display) -> str:
     remarks = [GOVERNS[found.governs], f"Model: {model.name}. {model.card.summary()}"]
     if found.ffu is None:
         remarks.append("Rupture is not checked: give --ffu to cap the stress.")
-    remarks += model.problem.notes
+    remarks.append(model.problem.notes[0])
     parts = (
         f"Least {found.solved} = {least}",
         format_table(rows[0], rows[1:]),

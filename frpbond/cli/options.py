@@ -1,12 +1,13 @@
 """Arguments that several commands share, and their meaning."""
 
 import argparse
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from frpbond.cli.parser import Parser
 from frpbond.cli.terminal import note
-from frpbond.errors import InputError
 from frpbond.models.catalogue import PROBLEM_NAMES, RECOMMENDED
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Problem
@@ -168,10 +169,9 @@ def setting(text: str) -> Any:
     if len(layers) > 1 and all(layer.strip().isdecimal() for layer in layers):
         return tuple(map(int, layers))
     for number in (int, float):
-        try:
-            return number(text)
-        except ValueError:
-            continue
+        with suppress(ValueError, OverflowError):
+            if math.isfinite(value := number(text)):
+                return value
     return {"true": True, "false": False, "none": None}.get(text.lower(), text)
 
 
@@ -189,8 +189,4 @@ def add_settings(
 
 
 def settings(args: argparse.Namespace) -> dict[str, Any]:
-    values = {name: setting(text) for name, text in args.set}
-    for name, value in values.items():
-        if isinstance(value, float) and not abs(value) < float("inf"):
-            raise InputError(f"{name} is {value}: give a finite number")
-    return values
+    return {name: setting(text) for name, text in args.set}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from frpbond.cli import options, predictions
 from frpbond.cli.display import Display
 from frpbond.cli.parser import Parser
-from frpbond.cli.terminal import note, print_json
+from frpbond.cli.terminal import json_text, note, print_json
 from frpbond.errors import InputError
 from frpbond.models.catalogue import find_model
 from frpbond.models.model import Model
@@ -28,7 +28,7 @@ def configure(parser: Parser) -> None:
     options.add_units(parser)
     options.add_json(parser)
     parser.add_argument(
-        "-o", "--output", metavar="FILE", help="write CSV or .xlsx; - is CSV on standard output"
+        "-o", "--output", metavar="FILE", help="write .csv, .xlsx or .json; - is CSV on standard output"
     )
     parser.add_argument(
         "--details", action="store_true", help="add the equations and unusual inputs to a table"
@@ -54,7 +54,12 @@ def run(args: argparse.Namespace) -> None:
         from frpbond.report.calculation import write_calculation
 
         write_calculation(args.report, prediction, args.units)
-    if args.output:
+    if args.output and args.output.lower().endswith(".json"):
+        from frpbond.tables.atomic import replacing
+
+        with replacing(args.output) as temporary:
+            temporary.write_text(json_text(predictions.document(prediction, display)) + "\n")
+    elif args.output:
         from frpbond.tables.writer import write_table
 
         inputs = (
@@ -68,7 +73,7 @@ def run(args: argparse.Namespace) -> None:
             predictions.document(prediction, display) | ({"nearest": nearest.columns} if nearest else {})
         )
     elif args.output:
-        note(*predictions.table_remarks(prediction, display))
+        note(*predictions.table_remarks(prediction, display, args.details))
     elif specimens:
         print(predictions.table_text(prediction, specimens, display, args.details))
     else:

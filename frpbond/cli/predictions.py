@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from frpbond.workflows.nearest import NearestTests
 
 FRACTILES = ("predicted", "lower", "upper")
-MOST_ROWS_SHOWN = 1000
+MOST_ROWS_SHOWN, MOST_ASSUMPTIONS = 1000, 8
 UNCHECKED = "* Not confirmed in full by a second source. No equation was checked against its original."
 
 
@@ -85,9 +85,6 @@ def document(prediction: Prediction, display: Display) -> dict[str, Any]:
     left_out = prediction.left_out() if single else {}
     shown = [equation for equation in problem.equations if equation.name not in left_out]
     values, lengths = prediction.equations, prediction.effective_lengths
-    assumed = [
-        problem.assumptions(prediction.columns, row) for row in range(min(len(prediction), MOST_ROWS_SHOWN))
-    ]
     return {
         "problem": problem.name,
         "model": model.name,
@@ -105,10 +102,15 @@ def document(prediction: Prediction, display: Display) -> dict[str, Any]:
         "design_equations": [equation.name for equation in shown if equation.basis == "design"],
         "unconfirmed_equations": [equation.name for equation in shown if not equation.confirmed],
         "left_out": left_out,
-        "assumptions": list(dict.fromkeys(assumption for row in assumed for assumption in row)),
+        "assumptions": _assumptions(prediction),
         "accuracy": model.card.summary(),
         "notes": problem.notes,
     }
+
+
+def _assumptions(prediction: Prediction) -> list[str]:
+    rows, assumed = range(min(len(prediction), MOST_ROWS_SHOWN)), prediction.model.problem.assumptions
+    return list(dict.fromkeys(assumption for row in rows for assumption in assumed(prediction.columns, row)))
 
 
 def _unusual(prediction: Prediction) -> list[list[str]]:
@@ -159,7 +161,7 @@ def table_text(prediction: Prediction, specimens: "Specimens", display: Display,
     }
     for name, values in columns(shown, display, details).items():
         table[name] = [_cell(value) for value in ([None] * len(shown) if values is None else values)]
-    remarks = table_remarks(prediction, display)
+    remarks = table_remarks(prediction, display, details)
     if len(prediction) > len(shown):
         remarks.insert(0, f"... and {len(prediction) - len(shown):,} more rows: -o writes them all.")
     lines = format_table(list(table), zip(*table.values(), strict=True), "<" * (1 + len(labels)))
@@ -181,16 +183,27 @@ def _cell(value: Any) -> str:
     return value if isinstance(value, str) else number(value)
 
 
-def table_remarks(prediction: Prediction, display: Display) -> list[str]:
+def table_remarks(prediction: Prediction, display: Display, details: bool) -> list[str]:
     target = prediction.model.problem.target
     meaning = f"`predicted` is {display.heading(target.name, target.unit)}"
     fractiles = "; `lower` and `upper` are its 5% and 95% fractiles" * bool(prediction.model.interval)
     remarks = [f"{meaning}{fractiles}.", _model_remark(prediction)]
+    if absent := _never_given(prediction):
+        remarks.append(f"Assumed: no {', '.join(absent)}. If a column holds one, name it with --column.")
+    if details:
+        remarks += [f"Assumed: {assumption}." for assumption in _assumptions(prediction)[:MOST_ASSUMPTIONS]]
     if outside := len(prediction) - int(prediction.results["in_domain"].sum()):
         remarks.append(
             f"{outside:,} of {len(prediction):,} specimens lie outside its domain; --details says why."
         )
     return remarks
+
+
+def _never_given(prediction: Prediction) -> list[str]:
+    """The optional inputs that would act on the prediction, and that no specimen has."""
+    quantities = map(prediction.model.problem.quantity, prediction.model.predictor.inputs)
+    optional = [(q, prediction.columns[q.name]) for q in quantities if not q.required and not q.setting]
+    return [q.name for q, values in optional if np.all(np.isnan(values) | (values == q.default))]
 
 
 def nearest_text(prediction: Prediction, nearest: "NearestTests", display: Display) -> str:

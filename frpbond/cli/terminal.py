@@ -44,7 +44,11 @@ def records(table: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 
 def print_json(document: Any) -> None:
-    print(json.dumps(_plain(document), indent=2, allow_nan=False))
+    print(json_text(document))
+
+
+def json_text(document: Any) -> str:
+    return json.dumps(_plain(document), indent=2, allow_nan=False)
 
 
 def _plain(value: Any) -> Any:

@@ -35,9 +35,10 @@ because the data fix ln α to within a variance of 2/γ. The fit has converged w
 
 One epoch would not do, since a heavily damped step gains little even far from the end.
 
-A second start. A nearly flat network, which calls everything noise, satisfies (1) too, and a fit to a
-wavy target can fall into it. So a fit that comes to rest with less than a quarter of the variance
-explained is made once more, with λ held low for its first epochs. The greater evidence decides.
+A second start. (1) has several solutions. A nearly flat network, which calls everything noise, is one,
+and a fit to a wavy target can fall into it. A network that threads the noise of a small table is another.
+So a fit that comes to rest with less than a quarter of the variance explained is made once more with λ
+held low for its first epochs, and one with γ above 0.3 n with λ held high. The greater evidence decides.
 
 Departures from MATLAB's trainbr, which the shear paper used:
 
@@ -61,8 +62,8 @@ from . import cholesky
 from .base import Array
 from .lm_net import DampedNet, NetworkSquares
 from .network import Network
-from .result import Callback
-from .validation import check_number
+from .result import Callback, Result
+from .validation import check_choice, check_number
 
 FIRST_DECAY = 0.01
 MOST_CHANGE = 2.0  # of λ in an epoch, as a factor
@@ -70,8 +71,8 @@ LEAST_DECAY = 1e-11  # as a share of M's greatest entry
 MOST_DECAY = 1e10
 LEAST_GAMMA, LEAST_SQUARE = 1e-9, 1e-30  # these keep (1) positive and finite
 WINDOW = 10  # epochs in (4)
-FLAT = 0.75  # a share of the variance left unexplained that calls for a second start
-SECOND_DECAY, SECOND_HOLD = 1e-3, 30  # its λ, and the epochs for which that is held
+FLAT, BUSY = 0.75, 0.3  # the share of the variance unexplained, and the γ / n, that call for a second start
+SUPPLE_START, STIFF_START = (1e-3, 30), (1.0, 10)  # its λ, and the epochs for which that is held
 
 
 def effective_parameters(M: Array, decay: float) -> float:
@@ -127,6 +128,7 @@ class BayesianNet(DampedNet):
     epochs      steps, at most
     damping     the first μ
     tolerance   of the convergence test (4); 0 switches it off
+    second_start    whether a suspect fit is made once more
     callback    called with (epoch, loss) after each epoch; a true result ends the fit
 
     After `fit`, `alpha_`, `beta_` and `effective_parameters_` are α, β and γ, with the target scaled to
@@ -145,6 +147,7 @@ class BayesianNet(DampedNet):
         epochs: int = 1000,
         damping: float = 0.005,
         tolerance: float = 1e-5,
+        second_start: bool = True,
         callback: Callback | None = None,
         random_state: Any = None,
     ) -> None:
@@ -154,21 +157,29 @@ class BayesianNet(DampedNet):
         self.epochs = epochs
         self.damping = damping
         self.tolerance = tolerance
+        self.second_start = second_start
         self.callback = callback
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, target = self._begin_scaled_fit(X, y)
         check_number("tolerance", self.tolerance)
+        check_choice("second_start", self.second_start, (True, False))
         network = Network(rows.shape[1], self.hidden, self.activation)
-        rng, fits = np.random.default_rng(self.random_state), []
-        for decay, hold in (FIRST_DECAY, 0), (SECOND_DECAY, SECOND_HOLD):
+        rng = np.random.default_rng(self.random_state)
+
+        def fit_from(decay: float, hold: int) -> tuple[float, dict[str, float], Result]:
             evidence = Evidence(network, rows, target, self.tolerance, decay, hold)
             result = self._minimise(evidence, network.start(rng, self.start))
-            fits.append((evidence.log_evidence(), evidence.record, result))
-            flat = evidence.record["loss"] > FLAT * target.var() > 0
-            if not (flat and result.stop_reason in ("converged", "damping")):
-                break
+            return evidence.log_evidence(), evidence.record, result
+
+        fits = [fit_from(FIRST_DECAY, 0)]
+        _, record, result = fits[0]
+        if self.second_start and result.stop_reason in ("converged", "damping"):
+            if record["loss"] > FLAT * target.var() > 0:
+                fits.append(fit_from(*SUPPLE_START))
+            elif record["effective_parameters"] > BUSY * len(target):
+                fits.append(fit_from(*STIFF_START))
 
         self.log_evidence_, record, result = max(fits, key=lambda fit: fit[0])
         self._keep(network, result.point)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from frpbond.arrays import Array, Columns
+from frpbond.models.predictor import Predictor
 from frpbond.models.storage import predictor_from_state, predictor_to_state
 from frpbond.models.trends import Trend, Trends
 from frpbond.problems.problem import Problem
@@ -19,13 +20,22 @@ class CalibratedPredictor:
 
     trends: Trends
     weights: Array  # w
-    doubt: Array  # R, where |R φ|² is the expected square of the correction's error
+    doubt: Array  # R, where |R φ|² is the expected square of the correction's error; its last row is w less its mean
     relative: bool
 
     @property
     def inputs(self) -> tuple[str, ...]:
         own = [trend.name for trend in self.trends.trends if trend.kind.endswith("input")]
         return tuple(dict.fromkeys([*self.trends.base.inputs, *own]))
+
+    @property
+    def log_target(self) -> bool:
+        return self.relative
+
+    @property
+    def posterior(self) -> tuple[Array, Array]:
+        """The weights' mean, and the root of their covariance, for further tests to update."""
+        return self.weights - self.doubt[-1], self.doubt[:-1]
 
     def median(self, columns: Columns) -> Array:
         base = self.trends.base.median(columns)
@@ -63,3 +73,7 @@ class CalibratedPredictor:
         weights, doubt = (np.array(state[key], dtype=float) for key in ("weights", "doubt"))
         base = predictor_from_state(problem, state["base"])
         return cls(Trends(base, trends), weights, doubt, bool(state["relative"]))
+
+
+def uncalibrated(predictor: Predictor) -> Predictor:
+    return predictor.trends.base if isinstance(predictor, CalibratedPredictor) else predictor

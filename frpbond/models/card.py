@@ -50,7 +50,7 @@ class Card:
         if not self.accuracy and self.rows:
             return f"It has learned from {self.rows} of your tests, too few to measure its accuracy on."
         if not self.accuracy:
-            return f"It is {self.recipe}, and unvalidated: its accuracy has not been measured."
+            return f"It is {self.recipe}."
         own = self.accuracy[0]
         error = f"RMSE {own.rmse:.3g}" if own.mape is None else f"MAPE {own.mape:.1f}%"
         return f"{error} on {own.tests:,} tests ({self.protocol})."

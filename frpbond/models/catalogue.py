@@ -81,7 +81,8 @@ def _ready_model(problem_name: str, name: str) -> Model:
         domain = _ready_model(problem_name, RECOMMENDED).domain
     else:
         domain = Domain(dict(problem.tested_ranges))
-    card = Card(f"the published equation of {equation.title}")
+    standing = "not fitted to tests" if problem_name in SHIPPED else "unvalidated for want of tests"
+    card = Card(f"the published equation of {equation.title}, {standing}")
     return Model(problem, equation.name, EquationPredictor(problem, equation), None, domain, card)
 
 

@@ -6,7 +6,8 @@ logarithms of the inputs. A specimen's *remoteness* is its Mahalanobis distance 
 little more than that of 99% of the tests. It is in domain if every input is in range and its remoteness is at most 1.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -113,18 +114,23 @@ class Domain:
 
     ranges: dict[str, tuple[float, float]]
     clusters: Clusters | None = None
+    # For an input that is 0 where a part is missing: the least value above 0 that was tested.
+    least_nonzero: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.clusters and not set(self.clusters.offsets) <= set(self.ranges):
             raise ValueError("an input has no tested range")
 
     @classmethod
-    def fit(cls, columns: Columns, jointly: list[str]) -> Self:
-        """`jointly` names the columns that every specimen has."""
+    def fit(cls, columns: Columns, jointly: list[str], parts: Collection[str] = ()) -> Self:
+        """`jointly` names the columns that every specimen has, and `parts` those that are 0 for a missing part."""
         ranges = {
             name: (float(np.nanmin(values)), float(np.nanmax(values))) for name, values in columns.items()
         }
-        return cls(ranges, Clusters.fit({name: columns[name] for name in jointly}))
+        least = {
+            name: float(np.min(x[x > 0])) for name, x in columns.items() if name in parts and np.any(x > 0)
+        }
+        return cls(ranges, Clusters.fit({name: columns[name] for name in jointly}), least)
 
     def including(self, tests: Columns) -> "Domain":
         """This domain with a laboratory's tests in it too, if enough of them lie outside to mark out a region."""
@@ -137,7 +143,16 @@ class Domain:
             name: (float(np.nanmin([low, *outside[name]])), float(np.nanmax([high, *outside[name]])))
             for name, (low, high) in self.ranges.items()
         }
-        return Domain(ranges, self.clusters.including(outside) if self.clusters else None)
+        least = {
+            name: float(np.min(outside[name], where=outside[name] > 0, initial=earlier))
+            for name, earlier in self.least_nonzero.items()
+        }
+        return Domain(ranges, self.clusters.including(outside) if self.clusters else None, least)
+
+    def span(self, name: str) -> tuple[float, float]:
+        """An input's tested range, without the 0 of a missing part."""
+        low, high = self.ranges[name]
+        return self.least_nonzero.get(name, low), high
 
     def typical(self) -> dict[str, Array]:
         """The clusters' centres or, without clusters, specimens a third, half and two thirds up every range."""
@@ -167,7 +182,10 @@ class Domain:
     def _out_of_range(self, name: str, values: Array) -> Mask:
         """False for an absent value."""
         low, high = self.ranges[name]
-        return (values < low - ROUNDING * abs(low)) | (values > high + ROUNDING * abs(high))
+        outside = (values < low - ROUNDING * abs(low)) | (values > high + ROUNDING * abs(high))
+        if name in self.least_nonzero:
+            outside = outside | ((values > 0) & (values < self.least_nonzero[name] * (1 - ROUNDING)))
+        return outside
 
 
 def _log_offset(values: Array) -> float | None:

@@ -41,7 +41,7 @@ class Interval:
         return cls(min(float(ordered[rank - 1]), 0.0), max(float(ordered[-rank]), 0.0), variance, relative)
 
     def describe(self) -> str:
-        """The fractiles of a specimen with all its inputs, in the domain."""
+        """The fractiles before any widening."""
         if self.relative:
             return f"{np.exp(self.low):.3g} and {np.exp(self.high):.3g} times the prediction"
         return f"{-self.low:.3g} below and {self.high:.3g} above the prediction"

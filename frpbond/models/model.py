@@ -34,6 +34,12 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model {self.name!r} for {self.problem.name}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the model as a file would hold it."""
+        from frpbond.models.storage import from_document, to_document
+
+        return from_document, (to_document(self),)
+
     @property
     def inputs(self) -> tuple[str, ...]:
         """The inputs that the prediction or the domain depends on, in the problem's order."""

@@ -84,8 +84,8 @@ class Prediction:
             return "tests lie near this specimen" if self.model.domain.clusters else "every input is in range"
         beyond = []
         for name in names:
-            (low, high), value = self.model.domain.ranges[name], self.columns[name][row]
-            if not low <= value <= high:
+            (low, high), value = self.model.domain.span(name), self.columns[name][row]
+            if not low <= value <= high and (value or self.model.domain.ranges[name][0]):
                 unit = self.model.problem.quantity(name).unit
                 beyond.append(
                     f"{name} = {value:.4g} is outside the tested {low:.4g} to {high:.4g} {unit}".strip()

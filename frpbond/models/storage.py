@@ -61,6 +61,7 @@ def to_document(model: Model) -> Document:
             {"name": name, "unit": problem.quantity(name).unit, "range": domain.ranges.get(name)}
             for name in model.inputs
         ],
+        "least_nonzero": domain.least_nonzero,
         "card": asdict(model.card),
         "predictor": predictor_to_state(model.predictor),
         "interval": asdict(model.interval) if model.interval else None,
@@ -79,12 +80,14 @@ def from_document(document: Document) -> Model:
         if entry["unit"] != problem.quantity(entry["name"]).unit:
             raise ValueError(f"{entry['name']} has the wrong unit")
     ranges = {e["name"]: (float(e["range"][0]), float(e["range"][1])) for e in inputs if e["range"]}
+    least_nonzero = {name: float(value) for name, value in document["least_nonzero"].items()}
+    clusters = Clusters.from_state(document["clusters"]) if document["clusters"] else None
     return Model(
         problem,
         str(document["name"]),
         predictor_from_state(problem, document["predictor"]),
         Interval(**document["interval"]) if document["interval"] else None,
-        Domain(ranges, Clusters.from_state(document["clusters"]) if document["clusters"] else None),
+        Domain(ranges, clusters, least_nonzero),
         Card.from_state(document["card"]),
     )
 
@@ -142,6 +145,7 @@ def _assemble(document: Document) -> Model:
         with np.errstate(all="ignore"):
             results = model.formula(corners)
         model.predictor.describe()
+        to_document(model)  # raises ValueError if any number is not finite
     except (InputError, AttributeError, ArithmeticError) as error:
         raise ValueError(str(error)) from error
     if any(np.shape(values) != (2,) for values in results.values()):

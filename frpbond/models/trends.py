@@ -81,7 +81,7 @@ def _prediction_trend(model: Model) -> Trend:
     with np.errstate(all="ignore"):
         typical = model.predictor.median(model.typical_specimens())
     centre = float(np.median(typical[np.isfinite(typical)])) if np.isfinite(typical).any() else 1.0
-    if model.problem.name == "custom":
+    if model.problem.name == "custom" and not getattr(model.predictor, "log_target", False):
         return Trend(PREDICTION, PREDICTION, (-FAR, FAR), centre, LEAST_POWER - 1)
     return Trend(f"log {PREDICTION}", PREDICTION, (-FAR, FAR), float(np.log(centre)), LEAST_POWER - 1)
 

@@ -9,7 +9,7 @@ from frpbond.problems.problem import Problem, Specimen, equations_for
 from frpbond.problems.quantity import Quantity, choice
 
 INPUTS = (
-    Quantity("db", "diameter of the bar", "mm", (2, 60), ("d", "diameter", "bar diameter", "bar size")),
+    Quantity("db", "diameter of the bar", "mm", (2, 60), ("d", "diameter", "bar diameter")),
     materials.CONCRETE_STRENGTH,
     Quantity(
         "Ef",
@@ -44,7 +44,10 @@ INPUTS = (
     ),
     choice("test", "kind of bond test", ("pullout", "beam"), aliases=("test type", "test method")),
     choice(
-        "position", "position of the bar as cast", bar.POSITIONS, aliases=("bar position", "casting position")
+        "position",
+        "position of the bar as cast",
+        bar.POSITIONS,
+        aliases=("bar position", "casting position", "top bar"),
     ),
     choice(
         "surface",

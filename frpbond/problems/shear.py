@@ -40,7 +40,7 @@ INPUTS = (
         "ratio of the FRP stirrups, as a fraction, 0 without any",
         "",
         (0, 0.035),
-        ("rho_w", "rho_fv", "rho_fw", "rohfw", "stirrup ratio", "shear reinforcement ratio"),
+        ("rho_w", "rho_fv", "rho_fw", "rohfw", "rho_t", "stirrup ratio", "shear reinforcement ratio"),
         required=False,
         default=0.0,
     ),
@@ -106,7 +106,8 @@ PROBLEM = Problem(
     ),
     equations=equations_for("shear", shear.FAMILY),
     notes=(
-        "No value here has a safety factor, and shear alone is no member check: the governing code decides.",
+        "Shear alone is no member check: the governing code decides.",
+        "No value here has a safety factor.",
     ),
     rules=(_stirrups_need("Ev", "elastic modulus"), _stirrups_need("fv", "tensile strength")),
     part_of={"Ev": "rho_v", "fv": "rho_v"},

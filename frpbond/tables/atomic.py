@@ -21,6 +21,8 @@ def replacing(path: str | Path) -> Iterator[Path]:
     /dev/stdout, cannot be replaced: it is sent the finished file.
     """
     path = Path(path)
+    if str(path) == "-":
+        raise InputError("this output cannot go to standard output: name a file in place of -")
     if path.is_dir():
         raise InputError(f"{path} is a folder: name a file to write")
     if not path.parent.is_dir():

@@ -31,6 +31,17 @@ class Percent(float):
     """A workbook's number that is shown as a percentage: 0.012 for 1.2%."""
 
 
+class Labelled(float):
+    """A workbook's number whose format shows a unit after it: 40 for 40 cm."""
+
+    unit: str
+
+    def __new__(cls, value: float, unit: str) -> "Labelled":
+        number = super().__new__(cls, value)
+        number.unit = unit
+        return number
+
+
 class Dialect(NamedTuple):
     """How a text file was saved, and so how to save one that its spreadsheet will open."""
 
@@ -105,6 +116,8 @@ def as_text(cell: Cell, decimal: str = ".") -> str:
         return "true" if cell else "false"
     if isinstance(cell, Percent):
         return f"{cell * 100:.15g}%".replace(".", decimal)
+    if isinstance(cell, Labelled):
+        return f"{as_text(float(cell), decimal)} {cell.unit}"
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", decimal)
     if isinstance(cell, datetime.datetime):

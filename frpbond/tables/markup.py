@@ -1,7 +1,7 @@
 """What the workbook library does not tell, read from the XML inside .xlsx and .ods files.
 
 That is how far a sheet reaches (known before memory is set aside for it), which numbers are shown as
-percentages, and which cells of an .ods file are merged. Rows and columns count from 0.
+percentages or with a unit, and which cells of an .ods file are merged. Rows and columns count from 0.
 """
 
 import re
@@ -12,18 +12,23 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from frpbond.errors import InputError
+from frpbond.problems.units import find_unit
 from frpbond.tables.limits import MOST_SHEET_CELLS
 
 Attributes = dict[str, str]
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column)
 
-BUILT_IN_PERCENT_FORMATS = ("9", "10")
+BUILT_IN_PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}
+_LITERAL = re.compile(
+    r'"([^"]*)"|\\(.)|[_*].'
+)  # in a format code: text in quotes, an escaped sign, or padding
 
 
 class Markup:
     def __init__(self, name: str) -> None:
         self.name = name
         self.percent: dict[int, list[int]] = defaultdict(list)  # row -> columns
+        self.units: dict[int, dict[int, str]] = defaultdict(dict)  # row -> column -> unit
         self.merged: list[Span] = []
         self.height = self.width = 0
 
@@ -39,7 +44,10 @@ class Markup:
 
 
 def xlsx_markup(archive: ZipFile, sheet: str, name: str) -> Markup:
-    markup, percent_styles = Markup(name), _percent_styles(archive)
+    markup, formats = Markup(name), _number_formats(archive)
+    # A quoted or escaped sign is only a label.
+    percent_styles = {style for style, code in formats.items() if "%" in _LITERAL.sub("", code)}
+    units = {style: unit for style, code in formats.items() if (unit := _labelled_unit(code))}
     row, column, style = -1, -1, "0"
 
     def element(tag: str, attributes: Attributes) -> None:
@@ -53,6 +61,8 @@ def xlsx_markup(archive: ZipFile, sheet: str, name: str) -> Markup:
             markup.reach(row, column)
             if style in percent_styles:
                 markup.percent[row].append(column)
+            elif style in units:
+                markup.units[row][column] = units[style]
         elif tag == "row":
             row, column = int(attributes.get("r", row + 2)) - 1, -1
 
@@ -100,24 +110,30 @@ def _sheet_part(archive: ZipFile, sheet: str) -> str:
     return "xl/" + target.removeprefix("/").removeprefix("xl/")
 
 
-def _percent_styles(archive: ZipFile) -> set[str]:
-    """The numbers of the cell styles that show a value times 100."""
-    formats, styles, section = set(BUILT_IN_PERCENT_FORMATS), [], ""
+def _number_formats(archive: ZipFile) -> dict[str, str]:
+    """The format code of each cell style, by its number."""
+    codes, styles, section = dict(BUILT_IN_PERCENT_FORMATS), [], ""
 
     def element(tag: str, attributes: Attributes) -> None:
         nonlocal section
         if tag in ("numFmts", "cellStyleXfs", "cellXfs", "dxfs"):
             section = tag
         elif (section, tag) == ("numFmts", "numFmt"):
-            # A quoted or escaped sign is only a label.
-            if "%" in re.sub(r'"[^"]*"|[\\_*].', "", attributes["formatCode"]):
-                formats.add(attributes["numFmtId"])
+            codes[attributes["numFmtId"]] = attributes["formatCode"]
         elif (section, tag) == ("cellXfs", "xf"):
-            styles.append(attributes.get("numFmtId"))
+            styles.append(attributes.get("numFmtId", ""))
 
     if "xl/styles.xml" in archive.namelist():
         _walk(archive, "xl/styles.xml", element)
-    return {str(index) for index, number_format in enumerate(styles) if number_format in formats}
+    return {str(index): codes.get(number_format, "") for index, number_format in enumerate(styles)}
+
+
+def _labelled_unit(code: str) -> str | None:
+    """The unit that a format such as 0.0" cm" shows. A comma after the last digit would show thousands."""
+    positive = code.partition(";")[0]
+    if re.search(r"[0#],(?![0#])", _LITERAL.sub("", positive)):
+        return None
+    return find_unit("".join(quoted or escaped for quoted, escaped in _LITERAL.findall(positive)))
 
 
 def _find(archive: ZipFile, part: str, wanted: str) -> list[Attributes]:

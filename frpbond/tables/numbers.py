@@ -18,10 +18,10 @@ import numpy as np
 
 from frpbond.arrays import Array
 from frpbond.errors import InputError
-from frpbond.problems.quantity import Quantity
+from frpbond.problems.quantity import LARGEST, Quantity
 from frpbond.problems.text import split_number
 from frpbond.problems.units import factor
-from frpbond.tables.cells import Block, Cell, Percent, quoted, tidy
+from frpbond.tables.cells import Block, Cell, Labelled, Percent, quoted, tidy
 
 OTHER_MARK = {".": ",", ",": "."}
 ABSENT = frozenset(("", "-", "--", "/", "na", "n/a", "n.a.", "nan", "none", "null"))
@@ -64,7 +64,7 @@ def is_absent(cell: Cell) -> bool:
 
 def is_number(cell: Cell) -> bool:
     """Whether a cell holds a number, in any notation, and no more than a per cent sign beside it."""
-    text = _number_text(cell)
+    text = _number_text(float(cell) if isinstance(cell, Labelled) else cell)
     digits = _DIGITS.match(text)
     if not digits or _DATE.fullmatch(text):
         return False
@@ -95,7 +95,7 @@ class NumberReader:
     def explain(self, cell: Cell, value: float) -> str:
         """Why a value is implausible, and the unit in which it would not be."""
         quantity = self.quantity
-        if not is_number(cell) or "%" in tidy(cell):
+        if not is_number(cell) or "%" in tidy(cell) or isinstance(cell, Labelled):
             return quantity.explain(value, suggest_unit=False)
         if self._scale == 1:
             return quantity.explain(value)
@@ -138,6 +138,10 @@ class NumberReader:
         try:
             if isinstance(cell, Percent) and not self.quantity.choices:
                 return self.quantity.parse(f"{cell * 100:.15e}%")
+            if isinstance(cell, Labelled) and not self.quantity.choices:
+                # A custom table's columns have no unit to convert to.
+                as_it_is = self.quantity.plausible[1] == LARGEST
+                return float(cell) if as_it_is else cell * factor(cell.unit, self.quantity.unit)
             return self.quantity.parse(tidy(cell))
         except InputError as error:
             return str(error)
@@ -156,7 +160,7 @@ class NumberReader:
             return str(error) if self.quantity.choices else f"{self.quantity.name} is {quoted(cell)}: {error}"
 
     def _number(self, text: str) -> float:
-        if text.startswith(("#", "Err:")):
+        if text.startswith(("#", "Err:")) and not text[1:2].isdigit():  # "#4" is a bar
             raise InputError("it is a spreadsheet's error; mend the formula")
         if _DATE.fullmatch(text):
             raise InputError(_WAS_A_NUMBER)

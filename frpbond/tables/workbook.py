@@ -16,6 +16,7 @@ from frpbond.tables.cells import (
     Block,
     Cell,
     Dialect,
+    Labelled,
     Percent,
     Row,
     is_empty,
@@ -115,6 +116,9 @@ class WorkbookSheet:
             for column in self._markup.percent.get(index, ()):
                 if column < len(row) and type(row[column]) in (int, float):
                     row[column] = Percent(row[column])
+            for column, unit in self._markup.units.get(index, {}).items():
+                if column < len(row) and type(row[column]) in (int, float):
+                    row[column] = Labelled(float(row[column]), unit)
             running |= {left: (last, row[left]) for left, last in merges.get(index, ()) if left < len(row)}
             if running and not is_empty(row):
                 for column, (last, value) in running.items():

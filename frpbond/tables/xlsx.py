@@ -15,7 +15,7 @@ import numpy as np
 
 from frpbond.errors import InputError
 from frpbond.tables.atomic import replacing
-from frpbond.tables.cells import Cell, Percent, as_text, quoted
+from frpbond.tables.cells import Cell, Labelled, Percent, as_text, quoted
 from frpbond.tables.workbook import excel_module
 
 SHEET_ROWS = 1_048_576
@@ -94,6 +94,8 @@ class _SheetWriter:
             self._sheet.write_boolean(self._row, column, cell)
         elif isinstance(cell, int | float) and math.isfinite(cell):
             shown = self._format("0.0###%") if isinstance(cell, Percent) else None
+            if isinstance(cell, Labelled):
+                shown = self._format(f'General" {cell.unit}"')
             self._sheet.write_number(self._row, column, cell, shown)
         elif type(cell) in TIME_FORMATS:
             self._sheet.write_datetime(self._row, column, cell, self._format(TIME_FORMATS[type(cell)]))

@@ -119,6 +119,8 @@ def _fitted(problem: Problem, columns: Columns, own: Mapping[str, Model], notes:
         predictions[name, kind] = np.where(np.isfinite(results["predicted"]), results["predicted"], np.nan)
         if model.card.data_checksum == data_checksum(columns):
             notes.append(f"{name} was fitted to these very tests, so its scores flatter it.")
+        elif kind == OWN_MODEL and model.card.rows:
+            notes.append(f"The scores of {name} hold only if it was fitted to none of these tests.")
         if name == RECOMMENDED and (outside := np.sum(~results["in_domain"])):
             notes.append(f"{outside:,} of the tests lie outside the domain of the shipped models.")
     return predictions

@@ -22,6 +22,7 @@ from frpbond.problems.quantity import Quantity
 SOLVABLE = {"sheet": ("Lf", "bf", "tf"), "shear": ("rho_v",)}
 LOAD = Quantity("load", "design load", "kN", (0.001, 20_000))
 STRESS_LIMIT = Quantity("ffu", "stress allowed in the FRP", "MPa", (10, 10_000))
+GAMMA = Quantity("gamma", "partial factor, which divides the resistance", "", (1, 100))
 SCAN_POINTS = 2000
 DIGITS = 4  # the answer is rounded up to these, so that the number printed carries the load too
 LEVEL = 0.01  # a bond has levelled off once no further length adds more than this share
@@ -100,9 +101,11 @@ def design(
 
     `load` is in kN. `ffu`, in MPa, is the greatest stress allowed in the FRP; for stirrups it defaults to `fv`.
     """
+    inputs = {name: value for name, value in inputs.items() if value is not None}
     unknown = _unknown(model, inputs, solve)
+    gamma = _number(GAMMA, gamma)
     load, ffu = _number(LOAD, load), None if ffu is None else _number(STRESS_LIMIT, ffu)
-    _check_demands(model, unknown, gamma, ffu)
+    _check_demands(model, unknown, ffu)
     known = _known_inputs(model, inputs, unknown)
     if unknown == "rho_v":
         ffu = min(float(known["fv"][0]), ffu or math.inf)
@@ -140,14 +143,10 @@ def _unknown(model: Model, inputs: Mapping[str, ArrayLike], solve: str | None) -
     return absent[0]
 
 
-def _check_demands(model: Model, unknown: str, gamma: float, ffu: float | None) -> None:
+def _check_demands(model: Model, unknown: str, ffu: float | None) -> None:
     if model.interval is None:
         raise InputError(
             f"{model.name} has no 5% fractile to design with: use a model that was fitted to tests"
-        )
-    if not 1 <= gamma < math.inf:
-        raise InputError(
-            f"gamma is {gamma:g}: give a partial factor of at least 1, which divides the resistance"
         )
     if ffu is None and unknown == "tf":
         raise InputError(
@@ -168,17 +167,20 @@ def _known_inputs(model: Model, inputs: Mapping[str, ArrayLike], unknown: str) -
     """The given inputs as checked numbers."""
     if any(np.ndim(value) for value in inputs.values()):
         raise InputError("design takes one specimen: give a single value for each input")
+    if unknown == "rho_v" and not {"Ev", "fv"} <= set(inputs):
+        raise InputError("sizing stirrups needs their modulus and strength: give Ev (GPa) and fv (MPa)")
     stand_in = 0.01 if unknown == "rho_v" else model.problem.quantity(unknown).plausible[0]
     columns = model.problem.prepare({**inputs, unknown: stand_in})
     return {name: columns[name] for name in inputs}
 
 
 def _scan_values(model: Model, known: Columns, unknown: str) -> Array:
-    low, high = model.domain.ranges[unknown]
+    """The tested range, after 0 for no stirrups."""
+    low, high = model.domain.span(unknown)
     if unknown == "bf":
         low, high = (min(end, known["bc"][0]) for end in (low, high))
-    values = np.clip(np.geomspace(low or high / 1000, high or 1.0, SCAN_POINTS) if high else [], low, high)
-    return np.concatenate([[low], values])
+    tested = np.clip(np.geomspace(low, high, SCAN_POINTS), low, high) if high else np.zeros(0)
+    return np.append(0.0, tested) if unknown == "rho_v" else tested
 
 
 def round_up(value: float) -> float:

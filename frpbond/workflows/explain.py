@@ -151,8 +151,11 @@ class Explanation:
             quantity.name: np.round(values) if quantity.choices else values
             for quantity, values in zip(self.model.problem.inputs, rows.T, strict=True)
         }
+        # Moving one input may give a beam stirrups with no modulus, or a modulus with no stirrups.
+        for name in self.model.problem.part_of:
+            columns[name] = np.where(columns[name] > 0, columns[name], _typical(self._specimens[name]))
         with np.errstate(all="ignore"):
-            return self.model.predictor.median(columns)
+            return self.model.predictor.median(self.model.problem.without_missing_parts(columns))
 
     def _predict_or_mean(self, rows: Array) -> Array:
         """Moving one input can make a specimen that the model has no value for. The others' mean stands in."""

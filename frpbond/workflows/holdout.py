@@ -9,6 +9,8 @@ from frpbond.errors import InputError
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.problems.problem import Problem
 
+LEAST_REST, LEAST_REST_SHARE = 3, 0.1  # of the tests, outside the largest series
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -29,7 +31,7 @@ class Grouping:
         if self.by_series:
             return f"The {len(self.labels):,} tests are grouped by their `series` column, into {self.count} series."
         return (
-            f"With no two series named, the {len(self.labels):,} tests are grouped by equal inputs into "
+            f"For want of several series, the {len(self.labels):,} tests are grouped by equal inputs into "
             f"{self.count:,} designs, which keeps replicates together. Errors on another laboratory's tests will "
             "be larger; a `series` column lets them be measured."
         )
@@ -41,9 +43,11 @@ def design_labels(problem: Problem, columns: Columns) -> Indices:
 
 
 def group_tests(problem: Problem, columns: Columns, series: Indices | None) -> Grouping:
-    """By series where there are several, else by design."""
-    if series is not None and np.ptp(series):
-        return Grouping(series, by_series=True)
+    """By series where there are enough tests left to train on without the largest, else by design."""
+    if series is not None:
+        rest = len(series) - np.unique_counts(series).counts.max()
+        if rest >= max(LEAST_REST, LEAST_REST_SHARE * len(series)):
+            return Grouping(series, by_series=True)
     return Grouping(design_labels(problem, columns), by_series=False)
 
 

@@ -12,6 +12,7 @@ from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError
 from frpbond.evaluate.splits import Fold, series_folds
 from frpbond.learn.base import Regressor
+from frpbond.models.calibrated import uncalibrated
 from frpbond.models.catalogue import RECOMMENDED, SHIPPED
 from frpbond.models.learned import ESTIMATORS, Feature, LearnedPredictor, estimator_class
 from frpbond.models.model import Model
@@ -19,6 +20,7 @@ from frpbond.models.predictor import Predictor
 from frpbond.models.published import EquationPredictor
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
+from frpbond.workflows.holdout import group_tests
 
 Progress = Callable[[int, int], None]  # called with (done, total)
 
@@ -40,8 +42,8 @@ class Recipe:
 
     @classmethod
     def of(cls, model: Model) -> "Recipe":
-        """The recipe that would fit a model like this one to other tests."""
-        predictor = model.predictor
+        """The recipe that would fit a model like this one, before any calibration, to other tests."""
+        predictor = uncalibrated(model.predictor)
         if isinstance(predictor, LearnedPredictor):
             settings = predictor.estimator.get_params() | {"log": predictor.log_target}
             return cls(
@@ -127,20 +129,20 @@ class Recipe:
 
     def _best_estimator(self, problem: Problem, columns: Columns, series: Indices) -> "Recipe":
         """The candidate with the least squared error, on the scale that it learns, in inner folds."""
-        folds = series_folds(series if np.ptp(series) else np.arange(len(series)), INNER_FOLDS)
+        labels = group_tests(problem, columns, series).labels
+        folds = series_folds(labels if np.ptp(labels) else np.arange(len(labels)), INNER_FOLDS)
         measured = columns[problem.target.name]
 
         def inner_error(candidate: Recipe) -> float:
             with np.errstate(all="ignore"):
-                errors = prediction_errors(
-                    problem, measured, held_out(candidate, problem, columns, series, folds)
-                )
+                predicted = held_out(candidate, problem, columns, labels, folds)
+                errors = prediction_errors(measured, predicted, relative=problem.name != "custom")
                 return float(np.nan_to_num(np.mean(errors**2), nan=np.inf))
 
         return min((replace(candidate, seed=self.seed) for candidate in CANDIDATES), key=inner_error)
 
 
-# What `recommended` chooses from where a problem has no mechanics-shaped form. Each guards itself against overfitting.
+# What `recommended` chooses from where a problem has no mechanics-shaped form.
 CANDIDATES = (
     Recipe("bayes", {"hidden": 2}),
     Recipe("bayes", {"hidden": 8}),
@@ -177,9 +179,13 @@ def held_out(
     return predicted
 
 
-def prediction_errors(problem: Problem, measured: Array, predicted: Array) -> Array:
-    """ln(test / predicted) for strengths, and test - predicted for a custom table."""
-    return measured - predicted if problem.name == "custom" else np.log(measured / predicted)
+def has_relative_errors(problem: Problem, predictor: Predictor) -> bool:
+    """True for strengths, and for a custom model that learns logarithms."""
+    return problem.name != "custom" or getattr(predictor, "log_target", False)
+
+
+def prediction_errors(measured: Array, predicted: Array, relative: bool) -> Array:
+    return np.log(measured / predicted) if relative else measured - predicted
 
 
 def usable_inputs(problem: Problem, columns: Columns) -> list[Quantity]:

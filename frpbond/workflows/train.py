@@ -19,7 +19,14 @@ from frpbond.models.predictor import Predictor
 from frpbond.models.published import EquationPredictor
 from frpbond.problems.problem import Problem
 from frpbond.workflows.holdout import design_labels, group_tests, require_two_groups
-from frpbond.workflows.recipes import Progress, Recipe, held_out, prediction_errors, usable_inputs
+from frpbond.workflows.recipes import (
+    Progress,
+    Recipe,
+    has_relative_errors,
+    held_out,
+    prediction_errors,
+    usable_inputs,
+)
 
 FOLDS = 10
 LEAST_DESIGNS = 10  # for an interval: replicates of a few designs say little about the next design
@@ -98,8 +105,9 @@ def held_out_interval(
     problem: Problem, columns: Columns, predictor: Predictor, unseen: Array, name: str
 ) -> Interval | None:
     """From each test's prediction by a fit that did not see it. None where the tests are too few."""
+    relative = has_relative_errors(problem, predictor)
     with np.errstate(all="ignore"):
-        errors = prediction_errors(problem, columns[problem.target.name], unseen)
+        errors = prediction_errors(columns[problem.target.name], unseen, relative)
         sound = np.isfinite(errors) & np.isfinite(unseen**2)
     if not sound.all():
         raise InputError(
@@ -108,7 +116,7 @@ def held_out_interval(
         )
     if design_labels(problem, columns).max() + 1 < LEAST_DESIGNS:
         return None
-    return Interval.from_errors(errors, predictor.added_variance(columns), relative=problem.name != "custom")
+    return Interval.from_errors(errors, predictor.added_variance(columns), relative)
 
 
 def _accuracy(problem: Problem, name: str, columns: Columns, unseen: Array) -> tuple[Score, ...]:
@@ -127,7 +135,9 @@ def _domain(problem: Problem, columns: Columns, predictor: Predictor) -> Domain:
     inputs = usable_inputs(problem, columns)
     always = [q.name for q in inputs if (q.required or q.default is not None) and not q.choices]
     names = [q.name for q in inputs if q.name in always or q.name in predictor.inputs]
-    return Domain.fit({name: columns[name] for name in names}, jointly=always)
+    return Domain.fit(
+        {name: columns[name] for name in names}, always, {*problem.part_of, *problem.part_of.values()}
+    )
 
 
 def _describe(recipe: Recipe, predictor: Predictor) -> str:

@@ -186,3 +186,30 @@ def test_a_closed_pipe_or_a_full_disk_prints_no_traceback():
     assert (piped.returncode, piped.stderr) == (141, "")
     assert filled.returncode == 2
     assert filled.stderr == "frpbond: cannot write the output: No space left on device\n"
+
+
+def test_a_table_says_which_inputs_it_lacks(command):
+    Path("beams.csv").write_text("bw,d,a/d,fc,rho_f (%),Ef\n200,250,3,40,1.2,50\n")
+    assert "Assumed: no rho_v, Ev, fv" in command("predict shear beams.csv")
+
+
+def test_an_outputs_suffix_is_honoured_or_refused(command):
+    command(SHEET, "-o", "one.json")
+    assert json.loads(Path("one.json").read_text())["in_domain"] is True
+    for words in (f"{SHEET} -o out.html", f"{SHEET} --report -", "export sheet --to c -o tests.csv"):
+        command(words, status=2)
+    assert [path.name for path in Path().iterdir()] == ["one.json"]
+
+
+def test_a_unit_in_a_cells_format_counts_and_is_kept(command):
+    from xlsxwriter import Workbook
+
+    with Workbook("cm.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["bc", "fc", "bf", "Ef", "tf", "Lf"])
+        sheet.write_row(1, 0, [200, 40.1, 100, 240, 0.1178])
+        sheet.write(1, 5, 15, book.add_format({"num_format": '0.0" cm"'}))
+    expected = pytest.approx([json.loads(command(SHEET, "--json"))["predicted"]])
+    for copy in ("out.xlsx", "out.csv"):
+        assert json.loads(command(f"predict sheet cm.xlsx --json -o {copy}"))["predicted"] == expected
+        assert json.loads(command(f"predict sheet {copy} --json"))["predicted"] == expected

@@ -96,3 +96,15 @@ def test_the_history_ends_with_what_is_reported():
     assert seen == list(enumerate(net.history_["loss"], 1))
     for name in "alpha", "beta", "effective_parameters":
         assert net.history_[name][-1] == getattr(net, f"{name}_")
+
+
+def test_the_second_start_rescues_most_fits_that_memorise_a_small_table():
+    useless = {True: 0, False: 0}
+    for seed in range(24):
+        rng = np.random.default_rng(seed)
+        X = rng.uniform(size=(530, 5))
+        y = X[:, 0] + 0.3 * rng.normal(size=530)
+        for second_start in useless:
+            net = BayesianNet(second_start=second_start, random_state=seed).fit(X[:30], y[:30])
+            useless[second_start] += net.score(X[30:], y[30:]) < 0
+    assert useless[True] < useless[False] / 2

@@ -114,7 +114,7 @@ def test_no_alias_stands_for_two_quantities(problem):
         ("sheet", {"f'c": "fc", "f′c": "fc", "E_f": "Ef", "Bond length": "Lf", "lf": "Lf"}),
         ("sheet", dict.fromkeys(["Kf", "bf/bc", "Af", "Df", "ff", "D", "fcu", "fck"])),
         ("shear", {"a/d": "a_d", "ρ_f": "rho_f", "rohfl": "rho_f", "Efw": "Ev", "ffuw": "fv", "fful": None}),
-        ("bar", {"τmax": "tau", "Bar size ": "db", "Cover-to-diameter-ratio": "c_db", "Cmin": None}),
+        ("bar", {"τmax": "tau", "Bar size ": None, "Cover-to-diameter-ratio": "c_db", "Cmin": None}),
         ("durability", {"CFRP Surface Density": "cfrp_surface_density", "Ultimate Load": "Pu"}),
     ],
 )

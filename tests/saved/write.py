@@ -47,8 +47,8 @@ def generated(problem):
 
 def models():
     sheets = EXAMPLES / "sheet_tests.csv"
-    yield "sheet-recommended", (sheet := frpbond.train("sheet", sheets))
-    yield "sheet-calibrated", frpbond.calibrate("sheet", sheets, model=sheet)
+    yield "sheet-recommended", frpbond.train("sheet", sheets)
+    yield "sheet-calibrated", frpbond.calibrate("sheet", sheets)
     yield "masonry-equation", frpbond.train("masonry", EXAMPLES / "masonry_tests.csv", model="chen-teng")
     yield "bar-recommended", frpbond.train("bar", generated("bar"))
     yield "bar-mars", frpbond.train("bar", generated("bar"), model="mars")

@@ -110,3 +110,25 @@ def test_an_equation_gets_fractiles_only_from_enough_tests(sheet_tests):
     assert calibrate(equation, sheet_tests.columns).interval is not None
     with pytest.raises(InputError, match="cannot adapt chen-teng"):
         calibrate(equation, sheet_tests.columns, "maml")
+
+
+def test_calibrating_twice_is_much_like_pooling():
+    model = find_model("sheet")
+    tests = laboratory(model, np.random.default_rng(4), 61, 1.2, 0.12)
+    tests["Pu"][-1] *= 1.3
+    twice = calibrate(calibrate(model, take(tests, slice(60))), take(tests, slice(60, None)))
+    stepwise, pooled = (m.predict_columns(tests) for m in (twice, calibrate(model, tests)))
+    np.testing.assert_allclose(stepwise.predicted, pooled.predicted, rtol=0.02)
+    np.testing.assert_allclose(stepwise.lower, pooled.lower, rtol=0.1)
+
+
+def test_a_slip_is_refused_and_an_odd_result_is_named():
+    model = find_model("sheet")
+    tests = laboratory(model, np.random.default_rng(5), 3)
+    with pytest.raises(InputError, match="test 2 has"):
+        calibrate(model, tests | {"Pu": tests["Pu"] * [1, 10, 1]})
+    assert any(
+        "test 3 has" in note for note in calibrate(model, tests | {"Pu": tests["Pu"] * [1, 1, 3]}).card.notes
+    )
+    once = calibrate(model, tests)
+    assert calibrate(once, tests).predictor is once.predictor

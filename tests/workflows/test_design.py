@@ -43,6 +43,10 @@ def test_the_stress_limit_sets_the_thickness():
 def test_stirrups_are_sized_or_not_needed():
     bare = frpbond.predict("shear", **BEAM).lower
     assert frpbond.design("shear", load=0.9 * bare, gamma=1, **BEAM).value == 0
+    least = frpbond.design("shear", load=1.05 * bare, gamma=1, **BEAM)
+    assert least.governs == "domain"
+    assert least.value >= 0.0004  # no test has fewer stirrups, though many have none
+    assert "0.0004" in frpbond.predict("shear", **BEAM, rho_v=0.0001).domain_remark()
     found = frpbond.design("shear", load=2.5 * bare, gamma=1, **BEAM)
     assert frpbond.predict("shear", **BEAM, rho_v=found.value).lower >= 2.5 * bare
     assert frpbond.predict("shear", **BEAM, rho_v=0.99 * found.value).lower < 2.5 * bare
@@ -54,7 +58,7 @@ def test_stirrups_are_sized_or_not_needed():
         (without("Lf") | {"load": 40}, "levelled off"),
         (without("Lf") | {"fc": 140}, "domain"),
         (without("Lf") | {"ffu": 100}, "FRP reaches 100 MPa"),
-        (without("Lf") | {"gamma": 0.8}, "at least 1"),
+        (without("Lf") | {"gamma": 0.8}, "gamma is 0.8"),
         (without("Lf") | {"load": -1}, "load"),
         (without("Lf") | {"model": "chen-teng"}, "no 5% fractile"),
         (without("tf"), "needs ffu"),

@@ -1,3 +1,5 @@
+from multiprocessing.reduction import ForkingPickler
+
 import numpy as np
 import pytest
 
@@ -52,3 +54,21 @@ def test_the_default_model_beats_chen_teng_on_unseen_series(databases):
     own, published = train(SHEET, tests.columns, tests.series).card.accuracy
     assert published.mape == pytest.approx(21.6, abs=0.05)
     assert own.mape < published.mape - 2
+
+
+def test_a_custom_model_of_logarithms_has_a_relative_interval():
+    x = np.linspace(0.5, 6, 80)
+    tests = {"x": x, "y": np.exp(x + np.random.default_rng(2).normal(0, 0.2, 80))}
+    model = train(custom_problem("x", "y"), tests, recipe=Recipe("mars", {"log": True}))
+    prediction = model.predict(x=[1, 5])
+    assert prediction.lower / prediction.predicted == pytest.approx([0.72, 0.72], abs=0.08)
+
+
+def test_one_stray_row_is_no_second_series(sheet_tests):
+    model = train(SHEET, sheet_tests.columns, np.arange(40) // 39, Recipe("lm"))
+    assert "unseen designs" in model.card.protocol
+
+
+def test_a_model_can_be_sent_to_another_process(sheet_tests):
+    model = train(SHEET, sheet_tests.columns)
+    assert ForkingPickler.loads(ForkingPickler.dumps(model)).checksum == model.checksum

@@ -21,7 +21,9 @@ def _per_epoch(fit: Callable[[int], tuple[Array, int]]) -> Measurement:
 
 def ours(epochs: int) -> Measurement:
     def fit(seed: int) -> tuple[Array, int]:
-        net = BayesianNet(17, epochs=epochs, tolerance=0, random_state=seed).fit(TABLE.X, TABLE.y)
+        net = BayesianNet(17, epochs=epochs, tolerance=0, second_start=False, random_state=seed).fit(
+            TABLE.X, TABLE.y
+        )
         return Network.flatten(net.layers_), len(net.history_["loss"])
 
     return _per_epoch(fit)

@@ -26,6 +26,8 @@ def export_model(model: Model, to: str, path: str | Path | None = None) -> str |
             )
         write_workbook(trace_model(model), path)
         return None
+    if path is not None and Path(path).suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".json"):
+        raise InputError(f"{path} is no name for source code: end it in {'.py' if to == 'python' else '.c'}")
     source = (python_source if to == "python" else c_source)(trace_model(model))
     if path is not None:
         with replacing(path) as temporary:

@@ -32,7 +32,7 @@ from frpbond.models.model import Model
 from frpbond.models.random_effects import Designs, Whitening
 from frpbond.models.trends import FAR, PREDICTION, Trends
 from frpbond.problems.forms.form import Deviations
-from frpbond.workflows.recipes import prediction_errors
+from frpbond.workflows.recipes import has_relative_errors, prediction_errors
 
 PRIOR_DESIGNS = 12  # ν
 UNKNOWN_SCATTER = 0.3  # in logarithms, for a model whose error was never measured
@@ -64,6 +64,12 @@ class Prior(NamedTuple):
         """The variance of a new test about its laboratory's true curve."""
         return self.batch**2 + self.design**2 + self.replicate**2
 
+    def with_noise(self, variance: float) -> "Prior":
+        share = np.sqrt(variance / self.noise)
+        return self._replace(
+            batch=share * self.batch, design=share * self.design, replicate=share * self.replicate
+        )
+
 
 class Laboratory:
     """Some tests as designs, each with its features and its mean error."""
@@ -75,7 +81,8 @@ class Laboratory:
             {q.name: tests[q.name] for q in problem.inputs}, np.unique_inverse(strength)[1]
         )
         self.features = trends.features(self.designs.columns, trends.base.median(self.designs.columns))
-        self.test_errors = prediction_errors(problem, tests[problem.target.name], trends.base.median(tests))
+        relative = has_relative_errors(problem, trends.base)
+        self.test_errors = prediction_errors(tests[problem.target.name], trends.base.median(tests), relative)
         self.errors = self.designs.means(self.test_errors)
 
 
@@ -87,15 +94,24 @@ class Posterior(NamedTuple):
     freedom: int
 
 
-def update(prior: Prior, trends: Trends, laboratory: Laboratory) -> Posterior:
+def update(
+    prior: Prior,
+    trends: Trends,
+    laboratory: Laboratory,
+    least_factor: float = 0.0,
+    earlier: tuple[Array, Array] | None = None,
+) -> Posterior:
+    """`earlier` is the mean and root of a posterior from other tests, which takes the place of N(0, diag(s²))."""
     whiten = Whitening(laboratory.designs, Deviations(prior.batch, prior.design, prior.replicate), [])
     s = prior.spreads(trends)
-    A = np.vstack([whiten(laboratory.features.T).T * s, np.eye(len(s))])  # the prior, as further observations
-    b = np.concatenate([whiten(laboratory.errors), np.zeros(len(s))])
+    mean, root = earlier or (np.zeros(len(s)), np.diag(s))
+    known = np.linalg.inv(root.T)  # what is known beforehand, as further observations
+    A = np.vstack([whiten(laboratory.features.T).T, known]) * s
+    b = np.concatenate([whiten(laboratory.errors), known @ mean])
     root = np.linalg.inv(np.linalg.cholesky(A.T @ A))
     u = root.T @ root @ A.T @ b  # (2)
     freedom = PRIOR_DESIGNS + len(laboratory.errors)
-    factor = (PRIOR_DESIGNS + np.sum((b - A @ u) ** 2)) / freedom  # (3)
+    factor = max((PRIOR_DESIGNS + np.sum((b - A @ u) ** 2)) / freedom, least_factor)  # (3)
     return Posterior(
         bounded_weights(A, b, s, trends), s * u, np.sqrt(factor) * root * s, float(factor), freedom
     )

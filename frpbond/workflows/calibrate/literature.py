@@ -43,7 +43,7 @@ class Lessons:
         """From the tests that `model` was fitted to."""
         trends, median = Trends.of(model), model.predictor.median(tests)
         features = trends.features(tests, median)[:, 1:]
-        errors = prediction_errors(model.problem, tests[model.problem.target.name], median)
+        errors = prediction_errors(tests[model.problem.target.name], median, relative=True)
         plain, *meta = (networks := _networks()).values()
         plain.fit(features, errors).set_params(optimizer="gd", schedule="constant", weight_decay=0.0)
         for network in meta:

@@ -11,7 +11,7 @@ from frpbond.arrays import Array, Columns, take
 from frpbond.errors import InputError
 from frpbond.evaluate.splits import series_folds
 from frpbond.learn import MAML
-from frpbond.models.calibrated import CalibratedPredictor
+from frpbond.models.calibrated import CalibratedPredictor, uncalibrated
 from frpbond.models.card import Card
 from frpbond.models.interval import LEAST_ERRORS, Interval
 from frpbond.models.learned import LearnedPredictor
@@ -21,8 +21,9 @@ from frpbond.models.predictor import Predictor
 from frpbond.models.trends import Trends
 from frpbond.workflows.calibrate import bayes
 from frpbond.workflows.calibrate.literature import Lessons, shipped_lessons
+from frpbond.workflows.calibrate.screening import screen
 from frpbond.workflows.holdout import design_labels
-from frpbond.workflows.recipes import prediction_errors
+from frpbond.workflows.recipes import has_relative_errors
 from frpbond.workflows.train import data_checksum, held_out_interval, score
 
 METHODS = {
@@ -35,6 +36,7 @@ METHODS = {
 NETWORK_SETTINGS = ("epochs", "learning_rate", "frozen")
 STEPS_PER_TEST, MOST_STEPS = 5, 200  # for a network of the user's: more tests bear more steps
 FOLDS = 10
+WORSE = 1.1
 LEAST_SCORED = 3  # designs, to hold any out
 PROJECTION_SPREAD = 0.03  # how closely the trends are made to follow a network
 
@@ -48,9 +50,13 @@ def calibrate(
     data: str = "",
 ) -> Model:
     """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network."""
-    _check(model, method, settings or {})
+    _check_method(model, method, settings or {})
+    if model.card.data_checksum == data_checksum(tests):
+        unchanged = "It had learned from these very tests already, so calibrating on them changed nothing."
+        return replace(model, card=replace(model.card, notes=(*model.card.notes, unchanged)))
     before = model.predict_columns(tests).predicted  # refuses a test that the model has no value for
     measured = tests[model.problem.target.name]
+    remarks = screen(model, tests, before)
     predictor, interval = adapt(model, tests, method, settings)
 
     designs = design_labels(model.problem, tests)
@@ -61,7 +67,10 @@ def calibrate(
     if interval is None and folds:
         interval = held_out_interval(model.problem, tests, predictor, unseen, method)
 
-    notes = ["It is for the laboratory, materials and set-up of these tests."]
+    notes = ["It is for the laboratory, materials and set-up of these tests.", *remarks]
+    accuracy = (score("calibrated", measured, unseen), score("before", measured, before)) if folds else ()
+    if accuracy and accuracy[0].rmse > WORSE * accuracy[1].rmse:
+        notes.append("Calibrating made the held-out error worse: check the tests, or keep the earlier model.")
     if interval is None:
         notes.append(f"Fractiles of this model need at least {LEAST_ERRORS} tests, so there are none.")
     if not folds:
@@ -74,12 +83,17 @@ def calibrate(
         rows=len(measured),
         series=1,
         protocol=f"your unseen designs, {len(folds)}-fold" if folds else "",
-        accuracy=(score("calibrated", measured, unseen), score("before", measured, before)) if folds else (),
+        accuracy=accuracy,
         notes=tuple(notes),
         version=__version__,
     )
     return Model(
-        model.problem, f"{model.name}, calibrated", predictor, interval, model.domain.including(tests), card
+        model.problem,
+        f"{model.name.removesuffix(', calibrated')}, calibrated",
+        predictor,
+        interval,
+        model.domain.including(tests),
+        card,
     )
 
 
@@ -94,7 +108,7 @@ def adapt(
     try:
         if method not in ("bayes", "scale") and _own_network(model):
             return _fine_tune_itself(model, tests, settings or {}), None
-        if isinstance(model.predictor, MechanicsPredictor):
+        if isinstance(uncalibrated(model.predictor), MechanicsPredictor):
             lessons = lessons or shipped_lessons(model.problem.name)
         return _correct(model, tests, method, settings or {}, lessons)
     except ValueError as error:
@@ -106,12 +120,17 @@ def _correct(
 ) -> tuple[Predictor, Interval | None]:
     from scipy.special import stdtrit
 
-    trends = Trends.of(model, tests)
+    earlier = model.predictor if isinstance(model.predictor, CalibratedPredictor) else None
+    trends = earlier.trends if earlier else Trends.of(model, tests)
     laboratory = bayes.Laboratory(model, trends, tests)
     prior = bayes.Prior.from_scatter(trends, _scatter(model, tests))
     if lessons:
         prior = lessons.prior._replace(slopes=prior.slopes | lessons.prior.slopes)
-    posterior = bayes.update(prior, trends, laboratory)
+    if earlier and model.interval:
+        prior = prior.with_noise(model.interval.variance)
+    # An estimator may have been trained on some of these tests, and then its small errors on them prove nothing.
+    least_factor = float(isinstance(trends.base, LearnedPredictor))
+    posterior = bayes.update(prior, trends, laboratory, least_factor, earlier.posterior if earlier else None)
     if method == "bayes":
         weights = posterior.weights
     elif method == "scale":
@@ -121,7 +140,7 @@ def _correct(
         weights = _follow_network(model, trends, laboratory, prior, lessons, method, settings)
     # Whatever the method, its error is the posterior's own doubt and its distance from the posterior's mean.
     doubt = np.vstack([posterior.root, weights - posterior.mean])
-    relative = model.problem.name != "custom"
+    relative = has_relative_errors(model.problem, model.predictor)
     variance = posterior.factor * prior.noise
     reach = float(stdtrit(posterior.freedom, 0.95) * np.sqrt(variance))
     interval = Interval(-reach, reach, variance, relative) if model.interval else None
@@ -152,9 +171,9 @@ def _scatter(model: Model, tests: Columns) -> float:
     """The model's own standard error, if it was measured."""
     if model.interval:
         return float(np.sqrt(model.interval.variance))
-    if model.problem.name != "custom":
+    if has_relative_errors(model.problem, model.predictor):
         return bayes.UNKNOWN_SCATTER
-    errors = prediction_errors(model.problem, tests[model.problem.target.name], model.predictor.median(tests))
+    errors = tests[model.problem.target.name] - model.predictor.median(tests)
     return float(np.sqrt(np.mean(errors**2))) or 1.0
 
 
@@ -173,13 +192,18 @@ def _fine_tune_itself(model: Model, tests: Columns, settings: Mapping[str, Any])
     return replace(predictor, estimator=_own_network(model).adapt(rows, targets, **steps))
 
 
-def _check(model: Model, method: str, settings: Mapping[str, Any]) -> None:
+def _check_method(model: Model, method: str, settings: Mapping[str, Any]) -> None:
     if method not in METHODS:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
     known = () if method in ("bayes", "scale") else NETWORK_SETTINGS
     if unknown := [name for name in settings if name not in known]:
         raise InputError(
             f"{method} has no setting {unknown[0]!r}; the networks have {', '.join(NETWORK_SETTINGS)}"
+        )
+    if isinstance(model.predictor, CalibratedPredictor) and method != "bayes":
+        raise InputError(
+            f"{method} would override this model's earlier calibration: use bayes, which adds to it, or "
+            "calibrate the original model on all your tests"
         )
     network = _own_network(model)
     able = isinstance(network, MAML) or (network and method == "fine-tune")

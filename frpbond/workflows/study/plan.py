@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from frpbond.workflows.train import data_checksum
 
 SPLITS = ("series", "random")
 MOST_RUNS = 1_000_000
+SPLITS_DESCRIBED = 200
 
 METRICS = {
     "mape": metrics.mape,
@@ -77,10 +79,19 @@ class Study:
         recipes[0].require_rows(problem, take(columns, study.fold(0)[0]))
         return study
 
-    @property
+    @cached_property
     def protocol(self) -> str:
-        held_out = f"unseen {self.grouping.unit}" if self.split == "series" else "random rows, which flatters"
-        return f"{self.repeats:,} splits with {self.test_fraction:.0%} held out: {held_out}"
+        """Whole groups rarely make the share asked for, and a few groups allow only a few different splits."""
+        if self.split == "random":
+            return (
+                f"{self.repeats:,} splits with {self.test_fraction:.0%} held out: random rows, which flatters"
+            )
+        sizes = self._groups.counts
+        held = [self._held_groups(repeat) for repeat in range(min(self.repeats, SPLITS_DESCRIBED))]
+        share = np.mean([sizes[groups].sum() for groups in held]) / sizes.sum()
+        distinct = len({np.sort(groups).tobytes() for groups in held})
+        few = f" (only {distinct} differ)" if distinct < len(held) / 2 else ""
+        return f"{self.repeats:,} splits{few} with about {share:.0%} held out: unseen {self.grouping.unit}"
 
     def settings(self) -> dict[str, Any]:
         """All that decides the results, as JSON values."""
@@ -98,16 +109,11 @@ class Study:
         return json.loads(json.dumps(described, default=lambda value: np.asarray(value).tolist()))
 
     def fold(self, repeat: int) -> Fold:
-        seed = self._seeds(repeat)[0]
         if self.split == "random":
             shares = (1 - self.test_fraction, self.test_fraction)
-            training, test = random_split(row_count(self.columns), shares, seed)
+            training, test = random_split(row_count(self.columns), shares, self._seeds(repeat)[0])
             return training, test
-        _, labels, sizes = np.unique(self.grouping.labels, return_inverse=True, return_counts=True)
-        order = np.random.default_rng(seed).permutation(len(sizes))
-        held = np.cumsum(sizes[order])[:-1]  # at least one group stays on each side
-        count = 1 + np.argmin(np.abs(held - self.test_fraction * len(labels)))
-        is_test = np.isin(labels, order[:count])
+        is_test = np.isin(self._groups.inverse_indices, self._held_groups(repeat))
         return np.flatnonzero(~is_test), np.flatnonzero(is_test)
 
     def run(self, model: int, repeat: int) -> Run:
@@ -126,6 +132,16 @@ class Study:
         except InputError as error:
             return {"model": model, "repeat": repeat, "error": str(error)}
         return {"model": model, "repeat": repeat} | scores
+
+    @cached_property
+    def _groups(self) -> Any:
+        return np.unique_all(self.grouping.labels)
+
+    def _held_groups(self, repeat: int) -> Indices:
+        sizes = self._groups.counts
+        order = np.random.default_rng(self._seeds(repeat)[0]).permutation(len(sizes))
+        held = np.cumsum(sizes[order])[:-1]  # at least one group stays on each side
+        return order[: 1 + np.argmin(np.abs(held - self.test_fraction * sizes.sum()))]
 
     def _seeds(self, repeat: int) -> list[int]:
         """One for the split, one for the fit."""

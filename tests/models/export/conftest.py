@@ -142,7 +142,9 @@ def case_named(name):
         model = find_model(problem, recipe)
     elif origin == "calibrated":
         problem, columns, target = generated(problem, 8, rng)
-        model = calibrate(find_model(problem.name, recipe), columns | {problem.target.name: target})
+        base = find_model(problem.name, recipe)
+        target = base.predict_columns(columns).predicted * rng.lognormal(0.2, 0.2, len(target))
+        model = calibrate(base, columns | {problem.target.name: target})
     else:
         problem, columns, target = generated(problem, 80, rng)
         columns[problem.target.name] = target
