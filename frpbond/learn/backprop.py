@@ -54,6 +54,7 @@ class SquaredError:
         self.network, self.theta = network, theta
         self.block = max(LEAST_BLOCK, BLOCK_SIGNALS // sum(network.widths[1:-1]))
         self._passes: dict[int, Pass] = {}
+        self._loaded: Array | None = None
 
     def value(self, X: Array, y: Array) -> float:
         total = 0.0
@@ -71,11 +72,13 @@ class SquaredError:
 
     def _blocks(self, X: Array, y: Array) -> Iterator[tuple[Pass, Array]]:
         for start in range(0, len(y), self.block):
-            rows = X[start : start + self.block]
+            rows = X if len(y) <= self.block else X[start : start + self.block]
             if len(rows) not in self._passes:
                 self._passes[len(rows)] = Pass(self.network, self.theta, rows)
             run = self._passes[len(rows)]
-            run.load(rows)
+            if rows is not self._loaded:  # a small table stays in its pass from epoch to epoch
+                run.load(rows)
+                self._loaded = rows
             run.theta[:] = self.theta
             yield run, y[start : start + self.block]
 

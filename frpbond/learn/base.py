@@ -15,6 +15,15 @@ State = dict[str, Any]
 PREDICT_BLOCK = 4096  # rows at a time, so that the intermediate arrays stay in the cache
 
 
+def keep_freed_memory() -> None:
+    """Spare a loop's temporary arrays a page fault for every 4 kB, which can double its time.
+
+    glibc hands freed memory back to the system until it has once seen a larger block freed. This block is never
+    touched, so it costs nothing.
+    """
+    np.empty(16 * 2**20, np.uint8)
+
+
 class NotFittedError(ValueError, AttributeError):
     """The estimator was used before `fit`."""
 
@@ -61,6 +70,7 @@ class Regressor(ABC):
         """Forget any earlier fit, note the columns, and return the checked rows and targets."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
+        keep_freed_memory()
         rows = as_matrix(X)
         target = as_target(y, len(rows))
         self.n_features_in_ = rows.shape[1]

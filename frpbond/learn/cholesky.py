@@ -4,18 +4,25 @@ LAPACK is called directly, since at these sizes the checks of the usual wrappers
 arithmetic. Only the lower triangle of M is read. SciPy is imported on first use: predicting never needs it.
 """
 
+from functools import cache
+from importlib import import_module
+from typing import Any
+
 import numpy as np
 
 from .base import Array
 
 
-def factor(M: Array, c: float) -> Array:
-    """L. Raises LinAlgError if M + cI is not positive definite in floating point."""
-    from scipy.linalg import lapack
+@cache
+def _scipy() -> Any:
+    return import_module("scipy.linalg")
 
+
+def factor(M: Array, c: float) -> Array:
+    """L, in the lower triangle. Raises LinAlgError if M + cI is not positive definite in floating point."""
     shifted = np.array(M, order="F")
     shifted.ravel(order="F")[:: len(M) + 1] += c
-    L, failed = lapack.dpotrf(shifted, lower=True, overwrite_a=True)
+    L, failed = _scipy().lapack.dpotrf(shifted, lower=True, clean=False, overwrite_a=True)
     if failed:
         raise np.linalg.LinAlgError("The matrix is not positive definite.")
     return L
@@ -23,9 +30,7 @@ def factor(M: Array, c: float) -> Array:
 
 def solve(M: Array, c: float, b: Array) -> Array:
     """(M + cI)⁻¹ b."""
-    from scipy.linalg import lapack
-
-    return lapack.dpotrs(factor(M, c), b, lower=True)[0]
+    return _scipy().lapack.dpotrs(factor(M, c), b, lower=True)[0]
 
 
 def log_determinant(M: Array, c: float) -> float:
@@ -35,7 +40,5 @@ def log_determinant(M: Array, c: float) -> float:
 
 def inverse_trace(M: Array, c: float) -> float:
     """The trace of (M + cI)⁻¹ = L⁻ᵀ L⁻¹, which is the sum of the squares of L⁻¹."""
-    from scipy.linalg import lapack
-
-    inverse = lapack.dtrtri(factor(M, c), lower=True, overwrite_c=True)[0]
-    return float(np.einsum("ij,ij->", inverse, inverse))
+    inverse = _scipy().blas.dtrsm(1.0, factor(M, c), np.eye(len(M), order="F"), lower=True, overwrite_b=True)
+    return float(np.vdot(inverse.T, inverse.T))

@@ -80,7 +80,7 @@ class RowSpace:
 
     @cached_property
     def Jtr(self) -> Array:
-        return self.run.backward(self.r).copy()
+        return self.run.transposed_product(self.r).copy()
 
     @cached_property
     def J_theta(self) -> Array:
@@ -89,7 +89,7 @@ class RowSpace:
     def step(self, mu: float, decay: float) -> Array:
         c = decay + mu
         v = cholesky.solve(self.matrix, c, self.r - decay / c * self.J_theta if decay else self.r)  # (2)
-        return -self.run.backward(v) - decay / c * self.theta  # (3)
+        return -self.run.transposed_product(v) - decay / c * self.theta  # (3)
 
 
 def refuse_large(network: Network, rows: int) -> None:

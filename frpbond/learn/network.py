@@ -43,6 +43,7 @@ The Hessian of E times a direction u, with layers Uₗ, is the rate at which the
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -122,7 +123,7 @@ class Pass:
 
     θ is (..., P) and X is (..., rows, inputs); their leading axes broadcast, and θ sets the number type.
     A training loop changes `theta` in place and allocates nothing. Derivatives are those at the latest
-    `forward`. What `forward`, `backward` and `gradient` return is overwritten by their next call.
+    `forward`. What the methods return with the shape of ŷ or θ, the next such call overwrites.
     """
 
     def __init__(self, network: Network, theta: Values, X: Values) -> None:
@@ -146,27 +147,37 @@ class Pass:
         self._output = per_row(1)
         self._product = np.empty_like(self.theta)
         self._product_layers = network.matrices(self._product)
+        self._unit_deltas = False
+        self._direction = self.theta, self.weights
         self.load(X)
 
     def load(self, X: Values) -> None:
         """Put other rows, of the same shape, in place of the present ones."""
-        self.signals[0][..., :-1, :] = _transposed(X)
+        self.signals[0][..., :-1, :] = X.mT
 
     def forward(self, theta: Values | None = None) -> Values:
         """ŷ, of shape (..., rows), at new weights if they are given."""
         if theta is not None:
             self.theta[...] = theta
-        W, A = self.weights, self.signals
+        W, A, self._unit_deltas = self.weights, self.signals, False
         for layer, Z in enumerate(self.hidden):
-            np.matmul(_transposed(W[layer]), A[layer], out=Z)  # (1)
+            np.matmul(W[layer].mT, A[layer], out=Z)  # (1)
             self.activation.apply(Z)
-        return np.matmul(_transposed(W[-1]), A[-1], out=self._output)[..., 0, :]
+        return np.matmul(W[-1].mT, A[-1], out=self._output)[..., 0, :]
 
     def backward(self, v: Values) -> Values:
         """Jᵀv, of shape (..., P), without forming J."""
         self._propagate(v)
-        for A, delta, product in zip(self.signals, self.deltas, self._product_layers, strict=True):
-            np.matmul(A, _transposed(delta), out=product)  # (3)
+        return self._gathered(self.deltas)
+
+    def transposed_product(self, v: Values) -> Values:
+        """Jᵀv again, for several v at one θ. Each Δₗ is linear in v, so those for v = 1 serve them all."""
+        self._propagate_ones()
+        return self._gathered([delta * v[..., None, :] for delta in self.deltas])
+
+    def _gathered(self, deltas: list[Values]) -> Values:
+        for A, delta, product in zip(self.signals, deltas, self._product_layers, strict=True):
+            np.matmul(A, delta.mT, out=product)  # (3)
         return self._product
 
     def gradient(self, y: Values, c: Values | float) -> Values:
@@ -176,64 +187,77 @@ class Pass:
 
     def jacobian(self) -> Values:
         """J, of shape (..., rows, P). Its transpose is the contiguous one."""
-        self._propagate(1.0)
+        self._propagate_ones()
         batch, rows = self.theta.shape[:-1], self._output.shape[-1]
         Jt = np.empty((*batch, self.network.size, rows), self.theta.dtype)
         for layer, (start, end) in enumerate(pairwise(self.network.offsets)):
             block = Jt[..., start:end, :].reshape(*batch, *self.network.shapes[layer], rows)
             A, delta = self.signals[layer], self.deltas[layer]
             np.multiply(A[..., :, None, :], delta[..., None, :, :], out=block)  # (4)
-        return _transposed(Jt)
+        return Jt.mT
 
     def jacobian_product(self, u: Values) -> Values:
         """J u, of shape (..., rows), without forming J: (4) times u, summed over j and then over k."""
-        self._propagate(1.0)
-        parts = zip(self.network.matrices(u), self.signals, self.deltas, strict=True)
-        return sum(np.einsum("...ki,...ki->...i", _transposed(U) @ A, delta) for U, A, delta in parts)  # type: ignore[return-value]
+        self._propagate_ones()
+        parts = zip(self._layers_of(u), self.signals, self.deltas, strict=True)
+        return sum(np.einsum("...ki,...ki->...i", U.mT @ A, delta) for U, A, delta in parts)  # type: ignore[return-value]
 
     def gram(self) -> Values:
         """J Jᵀ, of shape (..., rows, rows), without forming J."""
-        self._propagate(1.0)
-        gram = _transposed(self.signals[-1]) @ self.signals[-1]  # the output's Δ is all ones
+        self._propagate_ones()
+        gram = self.signals[-1].mT @ self.signals[-1]  # the output's Δ is all ones
         for A, delta in zip(self.signals[:-1], self.deltas[:-1], strict=True):
-            term = _transposed(delta) @ delta
-            term *= _transposed(A) @ A  # (5)
+            term = delta.mT @ delta
+            term *= A.mT @ A  # (5)
             gram += term
         return gram
 
     def hessian_product(self, u: Values, c: Values | float) -> Values:
         """H u, of shape (..., P), where the latest `gradient` was taken, and with the same c."""
         W, A, S, delta = self.weights, self.signals, self.slopes, self.deltas
-        U = self.network.matrices(u)
-        dZ, dA = [_transposed(U[0]) @ A[0]], {}
+        U = self._layers_of(u)
+        dZ, dA = [U[0].mT @ A[0]], {}
         for layer in range(1, len(W)):  # (6)
             dA[layer] = S[layer - 1] * dZ[-1]
-            dZ.append(_transposed(U[layer]) @ A[layer] + _transposed(W[layer][..., :-1, :]) @ dA[layer])
+            dZ.append(U[layer].mT @ A[layer] + W[layer][..., :-1, :].mT @ dA[layer])
 
-        product = np.empty_like(self.theta)
-        Hu = self.network.matrices(product)
+        product, Hu = self._second_product
         d_delta = (c * dZ[-1][..., 0, :])[..., None, :]
         for layer in range(len(W) - 1, 0, -1):
-            np.matmul(A[layer], _transposed(d_delta), out=Hu[layer])  # (8)
-            Hu[layer][..., :-1, :] += dA[layer] @ _transposed(delta[layer])
+            np.matmul(A[layer], d_delta.mT, out=Hu[layer])  # (8)
+            Hu[layer][..., :-1, :] += dA[layer] @ delta[layer].mT
             d_delta = S[layer - 1] * (_back(W[layer], d_delta) + _back(U[layer], delta[layer]))  # (7)
             if self.activation.bend:
                 d_delta += delta[layer - 1] * self.activation.bend(self.hidden[layer - 1]) * dZ[layer - 1]
-        np.matmul(A[0], _transposed(d_delta), out=Hu[0])  # (8), with dA₀ = 0
+        np.matmul(A[0], d_delta.mT, out=Hu[0])  # (8), with dA₀ = 0
         return product
+
+    @cached_property
+    def _second_product(self) -> tuple[Values, list[Values]]:
+        """Room for H u and its layers, apart from the gradient's."""
+        product = np.empty_like(self.theta)
+        return product, self.network.matrices(product)
+
+    def _layers_of(self, u: Values) -> list[Values]:
+        """Each Uₗ. A loop passes one array again and again, so its views are kept."""
+        if u is not self._direction[0]:
+            self._direction = u, self.network.matrices(u)
+        return self._direction[1]
+
+    def _propagate_ones(self) -> None:
+        """With v = 1, unless that is what the Δₗ hold already."""
+        if not self._unit_deltas:
+            self._propagate(1.0)
+            self._unit_deltas = True
 
     def _propagate(self, v: Values | float) -> None:
         """Fill every Sₗ and Δₗ."""
         W, S, delta = self.weights, self.slopes, self.deltas
-        delta[-1][..., 0, :] = v
+        delta[-1][..., 0, :], self._unit_deltas = v, False
         for layer in range(len(W) - 1, 0, -1):
             self.activation.slope(self.hidden[layer - 1], S[layer - 1])
             _back(W[layer], delta[layer], out=delta[layer - 1])  # (2)
             delta[layer - 1] *= S[layer - 1]
-
-
-def _transposed(matrices: Values) -> Values:
-    return matrices.swapaxes(-1, -2)
 
 
 def _back(W: Values, delta: Values, out: Values | None = None) -> Values:

@@ -49,7 +49,7 @@ class Fitness:
 
     def __call__(self, positions: Array) -> Array:
         size = self.units + 2
-        thetas = np.pad(positions, [(0, 0), (0, self.units + 1)])  # no output layer yet
+        thetas = np.hstack([positions, np.zeros((len(positions), self.units + 1))])  # no output layer yet
         products = np.zeros((len(positions), size, size))
         for members, rows, run in self.population.passes(thetas):
             run.forward()
