@@ -8,6 +8,7 @@ from frpbond.models.catalogue import find_model
 from frpbond.tables.atomic import refuse_overwrite
 from frpbond.tables.writer import write_table
 from frpbond.workflows.compare import REFIT, Comparison, compare
+from frpbond.workflows.executors import local_pool
 
 EXAMPLE = "frpbond compare sheet tests.xlsx -o scores.csv --plot parity.png"
 
@@ -45,15 +46,9 @@ def run(args: argparse.Namespace) -> None:
     models = {name: find_model(args.problem, name) for name in args.model}
     problem, tests = options.read_tests(args)
     refit = [] if args.refit == "none" else args.refit.split(",")
-    comparison = compare(
-        problem,
-        tests.columns,
-        tests.series,
-        models=models,
-        refit=refit,
-        seed=args.seed,
-        progress=Progress("models"),
-    )
+    choices = {"models": models, "refit": refit, "seed": args.seed, "progress": Progress("models")}
+    with local_pool() as pool:
+        comparison = compare(problem, tests.columns, tests.series, executor=pool, **choices)
     if args.output:
         write_table(args.output, comparison.table())
     if args.plot:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from frpbond.cli import options, predictions
 from frpbond.cli.display import Display
 from frpbond.cli.parser import Parser
-from frpbond.cli.terminal import json_text, note, print_json
+from frpbond.cli.terminal import note, print_json
 from frpbond.errors import InputError
 from frpbond.models.catalogue import find_model
 from frpbond.models.model import Model
@@ -57,8 +57,8 @@ def run(args: argparse.Namespace) -> None:
     if args.output and args.output.lower().endswith(".json"):
         from frpbond.tables.atomic import replacing
 
-        with replacing(args.output) as temporary:
-            temporary.write_text(json_text(predictions.document(prediction, display)) + "\n")
+        with replacing(args.output) as temporary, temporary.open("w") as file:
+            print_json(predictions.document(prediction, display), file)
     elif args.output:
         from frpbond.tables.writer import write_table
 

@@ -93,7 +93,7 @@ def document(prediction: Prediction, display: Display) -> dict[str, Any]:
         **{key: display.value(getattr(prediction, key), unit) for key in FRACTILES},
         "in_domain": prediction.in_domain,
         "effective_length": display.value(prediction.effective_length, "mm"),
-        "unusual": prediction.unusual() if single else _unusual(prediction),
+        "unusual": prediction.unusual() if single else prediction.all_unusual(),
         "equations": {e.name: display.value(values[e.name], unit) for e in shown},
         "effective_lengths": {
             e.name: display.value(lengths[e.name], "mm") for e in shown if e.name in lengths
@@ -113,11 +113,6 @@ def _assumptions(prediction: Prediction) -> list[str]:
     return list(dict.fromkeys(assumption for row in rows for assumption in assumed(prediction.columns, row)))
 
 
-def _unusual(prediction: Prediction) -> list[list[str]]:
-    inside = prediction.results["in_domain"]
-    return [[] if inside[row] else prediction.unusual(row) for row in range(len(prediction))]
-
-
 def columns(prediction: Prediction, display: Display, details: bool = False) -> dict[str, Any]:
     """What a prediction adds to a table."""
     problem = prediction.model.problem
@@ -127,7 +122,7 @@ def columns(prediction: Prediction, display: Display, details: bool = False) -> 
     if display.unit(unit) != unit:
         added["unit"] = [display.unit(unit)] * len(prediction)
     if details:
-        added["unusual"] = [" ".join(names) for names in _unusual(prediction)]
+        added["unusual"] = [" ".join(names) for names in prediction.all_unusual()]
         for name, outcome in prediction.outcomes.items():
             if not outcome.equation.unavailable:
                 label = f"{name} (design)" if outcome.equation.basis == "design" else name

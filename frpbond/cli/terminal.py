@@ -2,10 +2,11 @@
 
 import json
 import math
+import re
 import sys
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TextIO
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -43,23 +44,26 @@ def records(table: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
 
 
-def print_json(document: Any) -> None:
-    print(json_text(document))
+def print_json(document: Any, file: TextIO | None = None) -> None:
+    """Indented, with an array on one line, and NaN or infinity as null."""
+    (file or sys.stdout).writelines(_json_pieces(document, "\n"))
+    print(file=file)
 
 
-def json_text(document: Any) -> str:
-    return json.dumps(_plain(document), indent=2, allow_nan=False)
-
-
-def _plain(value: Any) -> Any:
-    """Arrays as lists, and NaN or infinity as null."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _json_pieces(value: Any, margin: str) -> Iterator[str]:
+    """In pieces, so that only one long array is text at a time."""
+    keyed = isinstance(value, dict)
+    if (keyed and value) or (isinstance(value, list | tuple) and value and isinstance(value[0], dict)):
+        yield "[{"[keyed]
+        for index, entry in enumerate(value):
+            yield f"{',' * bool(index)}{margin}  {json.dumps(entry) + ': ' if keyed else ''}"
+            yield from _json_pieces(value[entry] if keyed else entry, margin + "  ")
+        yield margin + "]}"[keyed]
+    elif hasattr(value, "tolist") or isinstance(value, float):
+        numbers = json.dumps(value if isinstance(value, float) else value.tolist())
+        yield re.sub("NaN|-?Infinity", "null", numbers)
+    else:
+        yield json.dumps(value, allow_nan=False)
 
 
 def note(*messages: str) -> None:

@@ -9,6 +9,7 @@ from frpbond.cli.terminal import Progress, paragraph, print_json
 from frpbond.models.catalogue import RECOMMENDED
 from frpbond.models.learned import ESTIMATORS
 from frpbond.tables.atomic import refuse_overwrite
+from frpbond.workflows.executors import local_pool
 from frpbond.workflows.reading import table_name
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import FOLDS, train
@@ -40,10 +41,9 @@ def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.file])
     recipe = Recipe(args.model, options.settings(args), args.seed)
     problem, tests = options.read_tests(args)
-    name = table_name(args.file)
-    model = train(
-        problem, tests.columns, tests.series, recipe, folds=args.folds, data=name, progress=Progress("folds")
-    )
+    choices = {"folds": args.folds, "data": table_name(args.file), "progress": Progress("folds")}
+    with local_pool() as pool:
+        model = train(problem, tests.columns, tests.series, recipe, executor=pool, **choices)
     model.save(args.output)
     if args.json:
         print_json(asdict(model.card))

@@ -8,6 +8,7 @@ little more than that of 99% of the tests. It is in domain if every input is in 
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -78,13 +79,14 @@ class Clusters:
     def remoteness(self, columns: Columns) -> Array:
         return np.sqrt(np.min(self._squared_distances(columns), axis=0))
 
-    def least_typical(self, specimen: Columns) -> list[str]:
-        """The inputs whose change alone would bring one specimen much nearer to its nearest cluster."""
-        nearest = np.argmin(self._squared_distances(specimen))
-        precision = self.whitening[nearest].T @ self.whitening[nearest]
-        pull = precision @ (self.standardise(specimen)[0] - self.centres[nearest])
-        gain = pull**2 / np.diag(precision)  # the fall in squared distance if that input took its best value
-        return [name for name, value in zip(self.offsets, gain, strict=True) if value >= gain.max() / 2]
+    def least_typical(self, columns: Columns) -> dict[str, Mask]:
+        """For each input: whether its change alone would bring a specimen much nearer to its nearest cluster."""
+        nearest, points = np.argmin(self._squared_distances(columns), axis=0), self.standardise(columns)
+        gain = np.empty_like(points)  # the fall in squared distance if that input took its best value
+        for cluster, (centre, whitening) in enumerate(zip(self.centres, self.whitening, strict=True)):
+            precision, rows = whitening.T @ whitening, nearest == cluster
+            gain[rows] = ((points[rows] - centre) @ precision) ** 2 / np.diag(precision)
+        return dict(zip(self.offsets, gain.max(axis=1) / 2 <= gain.T, strict=True))
 
     def _squared_distances(self, columns: Columns) -> Array:
         """Clusters by rows."""
@@ -171,13 +173,16 @@ class Domain:
         return ~outside
 
     @np.errstate(all="ignore")
-    def unusual(self, specimen: Columns) -> list[str]:
-        """The inputs that put one specimen outside the domain."""
-        if names := [name for name in self.ranges if self._out_of_range(name, specimen[name])[0]]:
-            return names
-        if self.clusters and self.clusters.remoteness(specimen)[0] > 1:
-            return self.clusters.least_typical(specimen)
-        return []
+    def unusual(self, columns: Columns) -> list[list[str]]:
+        """For each specimen, the inputs that put it outside: those out of range, or else the least typical."""
+        blamed = {name: self._out_of_range(name, columns[name]) for name in self.ranges}
+        if self.clusters:
+            remote = (self.clusters.remoteness(columns) > 1) & ~np.any(list(blamed.values()), axis=0)
+            blamed |= {
+                name: blamed[name] | (odd & remote)
+                for name, odd in self.clusters.least_typical(columns).items()
+            }
+        return [list(compress(blamed, row)) for row in np.column_stack(list(blamed.values())).tolist()]
 
     def _out_of_range(self, name: str, values: Array) -> Mask:
         """False for an absent value."""

@@ -74,8 +74,14 @@ class Prediction:
 
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""
-        specimen = take(self.columns, slice(row, row + 1))
-        return self.model.domain.unusual(self.model.problem.without_missing_parts(specimen))
+        return self._unusual(slice(row, row + 1))[0]
+
+    def all_unusual(self) -> list[list[str]]:
+        starts = range(0, len(self), 2**14)
+        return [names for start in starts for names in self._unusual(slice(start, start + starts.step))]
+
+    def _unusual(self, rows: slice) -> list[list[str]]:
+        return self.model.domain.unusual(self.model.problem.without_missing_parts(take(self.columns, rows)))
 
     def domain_remark(self, row: int = 0) -> str:
         """The domain check of one specimen, in words."""

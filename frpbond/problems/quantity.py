@@ -47,8 +47,8 @@ class Quantity:
 
     def read(self, given: Any) -> Array:
         """Numbers, text or arrays of them as floats of the same shape, unchecked. None becomes NaN."""
-        if isinstance(given, np.ma.MaskedArray):
-            given = np.where(np.ma.getmaskarray(given), None, given.data)  # type: ignore[call-overload]
+        if hasattr(given, "filled"):  # a masked array, told without the slow import of numpy.ma
+            given = np.where(np.ma.getmaskarray(given), None, given.data)
         try:
             cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
         except ValueError:

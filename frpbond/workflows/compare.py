@@ -1,6 +1,7 @@
 """Score every equation and model on a user's tests."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,13 +74,14 @@ def compare(
     refit: Sequence[str] = REFIT,
     seed: int = 0,
     progress: Progress | None = None,
+    executor: Executor | None = None,
 ) -> Comparison:
     """Equations, shipped models and `models` predict as they are. Those in `refit` learn from these tests in folds."""
     measured, grouping = columns[problem.target.name], group_tests(problem, columns, series)
     notes = [grouping.describe(), *_caution(grouping), *_overlap(problem, columns)]
     predictions = _published(problem, columns, notes) | _fitted(problem, columns, models or {}, notes)
     recipes = [Recipe(name, seed=seed) for name in refit]
-    predictions |= _refitted(problem, columns, grouping, recipes, notes, progress)
+    predictions |= _refitted(problem, columns, grouping, recipes, notes, progress, executor)
     entries = [
         Entry(name, kind, predicted, resampled_scores(measured, predicted, grouping.labels, seed=seed))
         for (name, kind), predicted in predictions.items()
@@ -133,6 +135,7 @@ def _refitted(
     recipes: list[Recipe],
     notes: list[str],
     progress: Progress | None,
+    executor: Executor | None,
 ) -> Predictions:
     for recipe in recipes:
         recipe.check(problem)
@@ -148,7 +151,7 @@ def _refitted(
         else:
             try:
                 predictions[recipe.name, REFITTED] = held_out(
-                    recipe, problem, columns, grouping.labels, folds
+                    recipe, problem, columns, grouping.labels, folds, executor=executor
                 )
             except InputError as error:
                 notes.append(f"{recipe.name} could not be refitted: {error}")

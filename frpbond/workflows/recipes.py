@@ -1,9 +1,11 @@
 """From a model's name and settings to a predictor fitted to some tests."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from functools import cache
-from itertools import pairwise
+from functools import cache, partial
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -26,6 +28,8 @@ Progress = Callable[[int, int], None]  # called with (done, total)
 
 MOST_WEIGHTS = 100_000
 INNER_FOLDS = 3
+MOST_ROWS_TO_CHOOSE, MOST_CANDIDATE_WEIGHTS = 3000, 170  # these keep the choice of an estimator to seconds
+SLOW_FIT = 0.25  # seconds; quicker fits would be done before other processes had started
 
 
 @dataclass(frozen=True)
@@ -129,7 +133,9 @@ class Recipe:
 
     def _best_estimator(self, problem: Problem, columns: Columns, series: Indices) -> "Recipe":
         """The candidate with the least squared error, on the scale that it learns, in inner folds."""
-        labels = group_tests(problem, columns, series).labels
+        some = np.sort(np.random.default_rng(self.seed).permutation(len(series))[:MOST_ROWS_TO_CHOOSE])
+        columns = take(columns, some)
+        labels = group_tests(problem, columns, series[some]).labels
         folds = series_folds(labels if np.ptp(labels) else np.arange(len(labels)), INNER_FOLDS)
         measured = columns[problem.target.name]
 
@@ -139,18 +145,18 @@ class Recipe:
                 errors = prediction_errors(measured, predicted, relative=problem.name != "custom")
                 return float(np.nan_to_num(np.mean(errors**2), nan=np.inf))
 
-        return min((replace(candidate, seed=self.seed) for candidate in CANDIDATES), key=inner_error)
+        return min(
+            (replace(candidate, seed=self.seed) for candidate in candidates(len(problem.inputs))),
+            key=inner_error,
+        )
 
 
-# What `recommended` chooses from where a problem has no mechanics-shaped form.
-CANDIDATES = (
-    Recipe("bayes", {"hidden": 2}),
-    Recipe("bayes", {"hidden": 8}),
-    Recipe("elm", {"ridge": 0.1}),
-    Recipe("mars", {"max_degree": 1}),
-    Recipe("mars", {"max_degree": 2}),
-    Recipe("m5"),
-)
+def candidates(inputs: int) -> list[Recipe]:
+    """What `recommended` chooses from where a problem has no mechanics-shaped form."""
+    widths = {min(width, MOST_CANDIDATE_WEIGHTS // (inputs + 2)) for width in (2, 8)} - {0}
+    networks = [Recipe("bayes", {"hidden": width}) for width in sorted(widths)]
+    splines = [Recipe("mars", {"max_degree": degree}) for degree in (1, 2)]
+    return [*networks, Recipe("elm", {"ridge": 0.1}), *splines, Recipe("m5")]
 
 
 @cache
@@ -167,16 +173,27 @@ def held_out(
     series: Indices,
     folds: Sequence[Fold],
     progress: Progress | None = None,
+    executor: Executor | None = None,
 ) -> Array:
-    """Each test's prediction by the fit that did not see it."""
-    predicted = np.full(row_count(columns), np.nan)
-    for done, (training, test) in enumerate(folds, 1):
-        predictor = recipe.fit(problem, take(columns, training), series[training])
-        with np.errstate(over="ignore"):
-            predicted[test] = predictor.median(take(columns, test))
+    """Each test's prediction by the fit that did not see it. If the first fit is slow, `executor` gets the rest."""
+    predict = partial(_fold_predictions, recipe, problem, columns, series)
+    predicted, start = np.full(row_count(columns), np.nan), time.perf_counter()
+    first = predict(folds[0])
+    spread = executor.map if executor and time.perf_counter() - start > SLOW_FIT else map
+    for done, values in enumerate(chain([first], spread(predict, folds[1:]))):
+        predicted[folds[done][1]] = values
         if progress:
-            progress(done, len(folds))
+            progress(done + 1, len(folds))
     return predicted
+
+
+def _fold_predictions(
+    recipe: Recipe, problem: Problem, columns: Columns, series: Indices, fold: Fold
+) -> Array:
+    training, test = fold
+    predictor = recipe.fit(problem, take(columns, training), series[training])
+    with np.errstate(over="ignore"):
+        return predictor.median(take(columns, test))
 
 
 def has_relative_errors(problem: Problem, predictor: Predictor) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from concurrent.futures import Executor
 
 import numpy as np
 
@@ -43,6 +44,7 @@ def train(
     credit: str = "",
     notes: Sequence[str] = (),
     progress: Progress | None = None,
+    executor: Executor | None = None,
 ) -> Model:
     """`columns` hold the inputs and the target. `data`, `credit` and `notes` go on the model's card."""
     recipe.check(problem)
@@ -52,7 +54,7 @@ def train(
     splits = series_folds(grouping.labels, folds)
 
     predictor = recipe.fit(problem, columns, grouping.labels)
-    unseen = held_out(recipe, problem, columns, grouping.labels, splits, progress)
+    unseen = held_out(recipe, problem, columns, grouping.labels, splits, progress, executor)
     interval = held_out_interval(problem, columns, predictor, unseen, str(recipe))
 
     remarks = [*notes] if grouping.by_series else [*notes, grouping.describe()]

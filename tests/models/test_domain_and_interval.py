@@ -20,7 +20,7 @@ def test_inputs_that_are_each_in_range_can_be_jointly_unusual():
     assert domain.contains(tests, domain.remoteness(tests)).mean() >= 0.99
     corner = {"a": np.array([2.0]), "b": np.array([40.0]), "c": np.array([1.5])}
     assert not domain.contains(corner, domain.remoteness(corner))[0]
-    assert set(domain.unusual(corner)) <= {"a", "b"}
+    assert domain.unusual(corner) == [["a", "b"]]
     assert len(json.dumps(domain.clusters.to_state())) < 3000  # a summary, not the rows
 
 

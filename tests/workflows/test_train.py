@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.reduction import ForkingPickler
 
 import numpy as np
@@ -72,3 +73,10 @@ def test_one_stray_row_is_no_second_series(sheet_tests):
 def test_a_model_can_be_sent_to_another_process(sheet_tests):
     model = train(SHEET, sheet_tests.columns)
     assert ForkingPickler.loads(ForkingPickler.dumps(model)).checksum == model.checksum
+
+
+def test_an_executor_changes_nothing(sheet_tests, monkeypatch):
+    monkeypatch.setattr("frpbond.workflows.recipes.SLOW_FIT", -1)
+    with ThreadPoolExecutor(2) as threads:
+        spread = train(SHEET, sheet_tests.columns, recipe=Recipe("elm"), executor=threads)
+    assert spread.checksum == train(SHEET, sheet_tests.columns, recipe=Recipe("elm")).checksum

@@ -1,6 +1,6 @@
 """Repeated splits over a grid of models, on any executor, saved as they come."""
 
-from frpbond.workflows.study.executors import dask_cluster, local_pool
+from frpbond.workflows.executors import dask_cluster, local_pool
 from frpbond.workflows.study.grid import recipe_grid
 from frpbond.workflows.study.plan import Study
 from frpbond.workflows.study.results import Results

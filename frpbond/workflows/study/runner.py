@@ -1,7 +1,7 @@
 """Hand a study's runs to an executor, and keep each as it finishes."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import Executor, Future
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice, product
 from pathlib import Path
@@ -61,8 +61,6 @@ def _as_finished(study: Study, executor: Executor, wanted: Iterable[tuple[int, i
                 return
             in_flight.remove(future := finished.get())
             yield future.result()
-    except BrokenExecutor as error:
-        raise InputError("a worker died, perhaps for lack of memory: repeat the command to resume") from error
     finally:
         for future in in_flight:
             future.cancel()

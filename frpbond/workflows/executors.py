@@ -1,12 +1,13 @@
-"""Executors for a study: this machine's cores, or a Dask cluster."""
+"""Where fits can run: on this machine's cores, or on a Dask cluster."""
 
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 from frpbond.errors import InputError
 
@@ -15,6 +16,25 @@ ONE_THREAD = dict.fromkeys(
 )
 MOST_WORKERS = 1024
 CONNECT_SECONDS = 10
+
+
+class _PoolOnDemand(Executor):
+    """Work that turns out to be quick asks nothing of the system: no processes, and no semaphores."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self.pool: Executor | None = None
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        if self.pool is None:
+            self.pool = ProcessPoolExecutor(
+                self.workers, multiprocessing.get_context("spawn"), _follow_parent
+            )
+        return self.pool.submit(function, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if self.pool:
+            self.pool.shutdown(wait, cancel_futures=cancel_futures)
 
 
 @contextmanager
@@ -29,9 +49,11 @@ def local_pool(workers: int | None = None) -> Iterator[Executor]:
         raise InputError(f"workers is {workers}: give 1 to {MOST_WORKERS}")
     environment, others = os.environ.copy(), set(multiprocessing.active_children())
     os.environ.update(ONE_THREAD)  # BLAS reads these once, as a process loads it
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = _PoolOnDemand(workers)
     try:
         yield pool
+    except BrokenExecutor as error:
+        raise InputError("a worker died, perhaps for lack of memory: try again; a study resumes") from error
     finally:
         children = set(multiprocessing.active_children()) - others
         pool.shutdown(wait=False, cancel_futures=True)
