@@ -2,6 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ State = dict[str, Any]
 PREDICT_BLOCK = 4096  # rows at a time, so that the intermediate arrays stay in the cache
 
 
+@cache
 def keep_freed_memory() -> None:
     """Spare a loop's temporary arrays a page fault for every 4 kB, which can double its time.
 

@@ -154,6 +154,7 @@ class Pass:
     def load(self, X: Values) -> None:
         """Put other rows, of the same shape, in place of the present ones."""
         self.signals[0][..., :-1, :] = X.mT
+        self._input_gram: Values | None = None
 
     def forward(self, theta: Values | None = None) -> Values:
         """ŷ, of shape (..., rows), at new weights if they are given."""
@@ -206,9 +207,11 @@ class Pass:
         """J Jᵀ, of shape (..., rows, rows), without forming J."""
         self._propagate_ones()
         gram = self.signals[-1].mT @ self.signals[-1]  # the output's Δ is all ones
-        for A, delta in zip(self.signals[:-1], self.deltas[:-1], strict=True):
+        if self._input_gram is None:  # it does not depend on θ
+            self._input_gram = self.signals[0].mT @ self.signals[0]
+        for layer, (A, delta) in enumerate(zip(self.signals[:-1], self.deltas[:-1], strict=True)):
             term = delta.mT @ delta
-            term *= A.mT @ A  # (5)
+            term *= A.mT @ A if layer else self._input_gram  # (5)
             gram += term
         return gram
 
