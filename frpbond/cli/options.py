@@ -102,7 +102,7 @@ def add_specimen(parser: Parser, names: Sequence[str] = PROBLEM_NAMES) -> None:
     group = parser.add_argument_group("the specimen (a value may name its unit, as in 5800psi)")
     for quantity in _custom_inputs(parser.words) if name == "custom" else get_problem(name).inputs:
         spellings = [quantity.name, quantity.name.lower(), quantity.name.replace("_", "-")]
-        for number, spelling in enumerate(dict.fromkeys(spellings)):
+        for number, spelling in enumerate(dict.fromkeys(spellings[:1] if name == "custom" else spellings)):
             try:
                 group.add_argument(
                     f"--{spelling}",

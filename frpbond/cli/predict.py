@@ -35,8 +35,8 @@ def configure(parser: Parser) -> None:
     )
     parser.add_argument("--nearest", action="store_true", help="show the nearest tests in the literature")
     parser.add_argument("--report", metavar="FILE", help="write a calculation sheet as HTML")
-    options.add_specimen(parser)
     options.add_read_options(parser)
+    options.add_specimen(parser)  # last, since a custom column may be named like any option
 
 
 def run(args: argparse.Namespace) -> None:

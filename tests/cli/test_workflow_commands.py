@@ -109,3 +109,11 @@ def test_the_audit_passes_and_can_fail(command, monkeypatch, tmp_path):
     with pytest.raises(SystemExit) as stop:
         command("audit --only models")
     assert stop.value.code == 1
+
+
+def test_custom_columns_may_be_named_like_options(command):
+    Path("t.csv").write_text("sheet,X,x,y\n" + "".join(f"{i % 7},{i % 5},{i},{2 * i}\n" for i in range(40)))
+    command("train custom t.csv --target y --model mars -o m.json")
+    Path("new.csv").write_text("sheet\n3\n")
+    result = json.loads(command("predict custom new.csv --model m.json --X 1 --x 12 --json"))
+    assert result["predicted"] == pytest.approx([24])
