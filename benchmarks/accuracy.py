@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import calibration
 import numpy as np
 
 from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
@@ -208,6 +209,8 @@ def main() -> None:
         for name in args.problems or PEER_INPUTS:
             for text in report(name, effort):
                 print(text, flush=True)
+            if name == "sheet":
+                print(f"\n{calibration.report(name, 5, args.quick)}", flush=True)
     except InputError as error:
         parser.error(str(error))
 

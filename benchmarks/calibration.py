@@ -93,15 +93,18 @@ def table(by_method):
     return format_table(("", "MAPE %", "against bayes (90%)", "test/predicted", "below %", "inside %"), rows)
 
 
+def report(problem, shots, quick):
+    by_method = measure(problem, shots, *((2, 2) if quick else (50, 10)))
+    return f"{problem}: {len(by_method['bayes'])} unseen series, after {shots} of their tests\n{table(by_method)}"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--problem", choices=SHIPPED, default="sheet")
     parser.add_argument("--tests", type=int, choices=range(1, LEAST_DESIGNS), default=5)
     parser.add_argument("--quick", action="store_true", help="two folds and two draws, to show that it runs")
     args = parser.parse_args()
-    by_method = measure(args.problem, args.tests, *((2, 2) if args.quick else (50, 10)))
-    print(f"{args.problem}: {len(by_method['bayes'])} unseen series, after {args.tests} of their tests")
-    print(table(by_method))
+    print(report(args.problem, args.tests, args.quick))
 
 
 if __name__ == "__main__":

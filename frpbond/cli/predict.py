@@ -62,9 +62,7 @@ def run(args: argparse.Namespace) -> None:
     elif args.output:
         from frpbond.tables.writer import write_table
 
-        inputs = (
-            {} if specimens else predictions.input_columns(prediction, list(options.specimen(args)), display)
-        )
+        inputs = predictions.input_columns(prediction, list(options.specimen(args)), display)
         write_table(
             args.output, inputs | predictions.columns(prediction, display, args.details), beside=specimens
         )

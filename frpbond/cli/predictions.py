@@ -147,9 +147,8 @@ def table_text(prediction: Prediction, specimens: "Specimens", display: Display,
     """A line for each specimen of a file."""
     shown, problem = prediction.head(MOST_ROWS_SHOWN), prediction.model.problem
     required = [quantity.name for quantity in problem.inputs if quantity.required]
-    table = {"row": [str(row) for row in specimens.rows[:MOST_ROWS_SHOWN]]} | (
-        labels := _labels(specimens, problem)
-    )
+    labels = _labels(specimens, problem)
+    table = {"row": [str(row) for row in specimens.rows[:MOST_ROWS_SHOWN]], **labels}
     table |= {
         name: [f"{value:.5g}" for value in values]
         for name, values in input_columns(shown, required, display).items()

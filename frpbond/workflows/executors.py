@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
@@ -30,7 +31,8 @@ class _PoolOnDemand(Executor):
             self.pool = ProcessPoolExecutor(
                 self.workers, multiprocessing.get_context("spawn"), _follow_parent
             )
-        return self.pool.submit(function, *args, **kwargs)
+        with _ctrl_c_deferred():  # a worker inherits this, and so cannot be interrupted while it starts
+            return self.pool.submit(function, *args, **kwargs)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self.pool:
@@ -62,6 +64,18 @@ def local_pool(workers: int | None = None) -> Iterator[Executor]:
         for name in ONE_THREAD:
             del os.environ[name]
         os.environ.update({name: environment[name] for name in ONE_THREAD if name in environment})
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _follow_parent() -> None:
