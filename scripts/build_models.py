@@ -2,15 +2,15 @@
 
 python scripts/build_models.py           replace the shipped files
 python scripts/build_models.py --check   only compare: fail unless each rebuilt model predicts as the shipped one
+python scripts/build_models.py --quick   compare only the recommended models
 """
 
 import argparse
 import json
 import os
 
-os.environ.setdefault(
-    "OPENBLAS_NUM_THREADS", "1"
-)  # threads change the rounding, which a network's fit amplifies
+# Threads change the rounding, which a network's fit amplifies.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 

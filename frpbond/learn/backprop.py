@@ -27,7 +27,7 @@ and returns the weights at which it was least.
 """
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, Self
 
@@ -38,10 +38,9 @@ from .base import Array
 from .network import Network, Pass
 from .network_regressor import NetworkRegressor, hold_out
 from .optimizers import WORSE_THAN_THE_START, Optimizer, refuse_divergence
+from .result import Callback
 from .scaling import Scaler
 from .validation import as_target, check_count, check_number
-
-Callback = Callable[[int, float], object]
 
 BLOCK_SIGNALS = 32_768  # hidden units times rows at a time, so that a pass stays in the cache
 LEAST_BLOCK = 256  # rows; fewer would slow the matrix products of a wide network
@@ -53,7 +52,7 @@ class SquaredError:
     def __init__(self, network: Network, theta: Array) -> None:
         self.network, self.theta = network, theta
         self.block = max(LEAST_BLOCK, BLOCK_SIGNALS // sum(network.widths[1:-1]))
-        self._passes: dict[int, Pass] = {}
+        self._passes: dict[int, Pass] = {}  # by their number of rows
         self._loaded: Array | None = None
 
     def value(self, X: Array, y: Array) -> float:
@@ -124,7 +123,7 @@ class Descent:
         X_held, y_held = X[held], y[held]
         X, y = np.asfortranarray(X[train]), y[train]  # column by column, as a Pass keeps them
         first, losses, held_losses = error.value(X, y), [], []
-        best, best_epoch, reason = theta, 0, "epochs"
+        best, best_epoch, reason = theta, 0, "epochs"  # with no rows held out, `best` stays θ itself
 
         for epoch in range(self.epochs):
             loss = 0.0
@@ -149,9 +148,9 @@ class Descent:
                 break
 
         refuse_divergence(SquaredError(network, best).value(X, y), first, blame, WORSE_THAN_THE_START)
-        history = {"loss": np.array(losses)} | (
-            {"validation_loss": np.array(held_losses)} if len(held) else {}
-        )
+        history = {"loss": np.array(losses)}
+        if len(held):
+            history["validation_loss"] = np.array(held_losses)
         return Trained(best, history, reason)
 
     def _batches(self, X: Array, y: Array, rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:

@@ -20,8 +20,8 @@ PREDICT_BLOCK = 4096  # rows at a time, so that the intermediate arrays stay in 
 def keep_freed_memory() -> None:
     """Spare a loop's temporary arrays a page fault for every 4 kB, which can double its time.
 
-    glibc hands freed memory back to the system until it has once seen a larger block freed. This block is never
-    touched, so it costs nothing.
+    glibc hands large freed blocks back to the system, but raises its idea of large to the greatest block that
+    it has seen freed. So free one of 16 MB. It is never touched, so it costs nothing.
     """
     np.empty(16 * 2**20, np.uint8)
 

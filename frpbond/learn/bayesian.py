@@ -42,13 +42,13 @@ held low for its first epochs, and one with γ above 0.3 n with λ held high. Th
 
 Departures from MATLAB's trainbr, which the shear paper used:
 
-- It starts from γ = P, which makes β negative when there are more weights than rows. Here λ starts at
-  0.01, and γ always comes from (3), which keeps it below n.
+- trainbr starts from γ = P, which makes β negative when there are more weights than rows. Here λ starts
+  at 0.01, and γ always comes from (3), which keeps it below n.
 - λ at most doubles or halves in an epoch. The first errors are misfit, not noise, and a λ that took them
   for noise could flatten the network before it had learned anything.
 - λ stays above the rounding errors of M, so that an exact fit leaves α and β finite.
 - μ is added to λ, not to α, and a good step only halves it. Dividing by 10 makes every other trial fail.
-- It has no second start, and no test like (4).
+- trainbr has no second start, and no test like (4).
 """
 
 import math
@@ -71,8 +71,10 @@ LEAST_DECAY = 1e-11  # as a share of M's greatest entry
 MOST_DECAY = 1e10
 LEAST_GAMMA, LEAST_SQUARE = 1e-9, 1e-30  # these keep (1) positive and finite
 WINDOW = 10  # epochs in (4)
-FLAT, BUSY = 0.75, 0.3  # the share of the variance unexplained, and the γ / n, that call for a second start
-SUPPLE_START, STIFF_START = (1e-3, 30), (1.0, 10)  # its λ, and the epochs for which that is held
+
+# When to make a second start, and then its λ and the epochs for which λ is held.
+FLAT, SUPPLE_START = 0.75, (1e-3, 30)  # above this share of the variance left unexplained
+BUSY, STIFF_START = 0.3, (1.0, 10)  # above this γ / n
 
 
 def effective_parameters(M: Array, decay: float) -> float:
@@ -81,7 +83,7 @@ def effective_parameters(M: Array, decay: float) -> float:
 
 
 class Evidence(NetworkSquares):
-    """F, with λ estimated anew after every step."""
+    """F, with λ estimated anew after every step. It starts at `decay`, and stays there for `hold` epochs."""
 
     easing = 2.0
 
@@ -102,9 +104,10 @@ class Evidence(NetworkSquares):
         alpha = gamma / max(squared_weights, LEAST_SQUARE)  # (1)
         beta = (n - gamma) / max(self.squared_error, LEAST_SQUARE)
         new = max(min(alpha / beta, old * MOST_CHANGE, MOST_DECAY), old / MOST_CHANGE, least)
-        self.decay, self.hold = old if self.hold > 0 else new, self.hold - 1
+        self.decay = old if self.hold > 0 else new
+        self.hold -= 1
 
-        self.gains.append(beta * fall / 2 + gamma * math.log(new / old) ** 2 / 4)
+        self.gains.append(beta * fall / 2 + gamma * math.log(new / old) ** 2 / 4)  # a term of (4)
         self.record |= {"alpha": alpha, "beta": beta, "effective_parameters": gamma}
         self.F = self.squared_error + self.decay * squared_weights
         return self.F
@@ -122,14 +125,14 @@ class Evidence(NetworkSquares):
 class BayesianNet(DampedNet):
     """A network trained by Levenberg-Marquardt with Bayesian regularisation. It needs no held-out rows.
 
-    hidden      units in the hidden layer, or a tuple with the units of each
-    activation  "tanh", "logistic" or "relu"
-    start       the first weights: "nguyen-widrow", "glorot" or "he"
-    epochs      steps, at most
-    damping     the first μ
-    tolerance   of the convergence test (4); 0 switches it off
-    second_start    whether a suspect fit is made once more
-    callback    called with (epoch, loss) after each epoch; a true result ends the fit
+    hidden        units in the hidden layer, or a tuple with the units of each
+    activation    "tanh", "logistic" or "relu"
+    start         the first weights: "nguyen-widrow", "glorot" or "he"
+    epochs        steps, at most
+    damping       the first μ
+    tolerance     of the convergence test (4); 0 switches it off
+    second_start  whether a fit that ends nearly flat, or with γ above 0.3 n, is made once more
+    callback      called with (epoch, loss) after each epoch; a true result ends the fit
 
     After `fit`, `alpha_`, `beta_` and `effective_parameters_` are α, β and γ, with the target scaled to
     [−1, 1], and `log_evidence_` is the logarithm of the evidence. `history_` has "alpha", "beta",

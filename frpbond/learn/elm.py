@@ -67,7 +67,7 @@ def solve_output(
     R = _triangle(network, theta, X, y)
     means, H, y_centred = R[0, 1:] / R[0, 0], R[1:, 1:-1], R[1:, -1]
     U, s, Vt = np.linalg.svd(H, full_matrices=False)
-    # Against the column of ones too, since units that never vary leave nothing but rounding errors.
+    # Units that never vary leave only rounding errors in s, so s is also judged against the column of ones.
     kept = s > max(cutoff * s.max(initial=0), 1e-13 * abs(R[0, 0]))
     U, s, Vt = U[:, kept], s[kept], Vt[kept]
     penalty = _best_ridge(U, s, y_centred, len(y)) if ridge == "auto" else float(ridge)

@@ -151,7 +151,7 @@ class _Watched(NetworkSquares):
         self.held = Pass(network, np.zeros(network.size), X[held]) if len(held) else None
         self.net, self.y_held = net, y[held]
         self.held_losses: list[float] = []
-        self.failures = 0
+        self.failures = 0  # epochs since the least held-out loss
 
     def move_to(self, theta: Array) -> float:
         F = super().move_to(theta)

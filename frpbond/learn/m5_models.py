@@ -35,8 +35,8 @@ from .m5_splits import GrownTree, Indices
 Mask = NDArray[np.bool_]
 
 NO_RANK = 1e-8  # an input adds no rank if no more than this share of its variance is new
-ROUNDING = 1e-12
-TIE = 1e-9
+ROUNDING = 1e-12  # the least mean square, as a share of the target's variance
+TIE = 1e-9  # errors within this share of each other are equal
 BATCH = 65_536  # values at a time, so that the intermediate arrays stay in the cache
 
 

@@ -113,10 +113,8 @@ class ModelTree:
         if any(array.dtype.kind != "i" for array in (input, children, size)):
             raise ValueError("A tree's inputs, children and sizes must be whole numbers.")
         nodes = np.arange(input.size)
-        if not input.shape == threshold.shape == size.shape == nodes.shape or children.shape != (
-            len(nodes),
-            2,
-        ):
+        one_each = input.shape == threshold.shape == size.shape == nodes.shape
+        if not one_each or children.shape != (len(nodes), 2):
             raise ValueError("A tree needs an input, a threshold, two children and a size for each node.")
         if input.min() < LEAF or input.max() >= inputs:
             raise ValueError(f"A tree's nodes must test one of its {inputs} inputs.")

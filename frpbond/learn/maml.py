@@ -2,8 +2,9 @@
 
 Symbols
 
-    θ     theta           the meta-weights (see network.py, which also derives ∇ and H u)
-    α, K  inner_rate, inner_steps
+    θ       theta         the meta-weights (see network.py, which also derives ∇ and H u)
+    α       inner_rate    the learning rate of a task's own steps
+    K       inner_steps   their number
     Sₜ, Qₜ                the mean squared error on task t's support rows, and on its query rows
     φₖ                    a task's own weights after k inner steps
 
@@ -38,10 +39,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .activations import Values
-from .backprop import Callback, Descent, GradientTrainedNet
+from .backprop import Descent, GradientTrainedNet
 from .base import Array
 from .network import Network, Pass
 from .optimizers import WORSE_THAN_THE_START, Optimizer, refuse_divergence
+from .result import Callback
 from .tasks import Rows, draw_tasks
 from .validation import check_choice, check_count, check_number
 
@@ -87,13 +89,15 @@ class MetaLoss:
 class MAML(GradientTrainedNet):
     """A network whose weights are learned as a start for fine-tuning: see `adapt`.
 
-    hidden, activation   as for `BackpropNet`
-    epochs               steps of θ, each on a new batch of `tasks` tasks
-    task_size            rows in a task; `support_fraction` of them are its support, the others its query
-    inner_steps, inner_rate    K and α
-    second_order         True for the exact gradient of L, False for first-order MAML
-    optimizer, learning_rate, schedule    the steps of θ, as for `BackpropNet`
-    callback             called with (epoch, loss) after each epoch; a true result ends the fit
+    hidden, activation  as for `BackpropNet`
+    epochs              steps of θ, each on a new batch of `tasks` tasks
+    task_size           rows in a task; `support_fraction` of them are its support, the others its query
+    inner_steps         K
+    inner_rate          α
+    second_order        True for the exact gradient of L, False for first-order MAML
+    optimizer, learning_rate, schedule
+                        the steps of θ, as for `BackpropNet`
+    callback            called with (epoch, loss) after each epoch; a true result ends the fit
 
     After `fit`, `history_["loss"]` has L for each epoch, and `stop_reason_` is "epochs" or "callback".
     """

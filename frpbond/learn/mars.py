@@ -21,7 +21,7 @@ Departures from the paper, besides those that each part lists: the forward pass 
 gain little, and the hinges stay piecewise linear, without the cubic rounding of their corners.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -32,6 +32,7 @@ from .mars_backward import ROUNDING, backward_pass, gcv
 from .mars_forward import ForwardPass
 from .mars_m5 import check_widths, input_names, summands
 from .mars_terms import Term, term_from_state
+from .result import Callback
 from .scaling import Scaler
 from .validation import check_count, check_number
 
@@ -72,7 +73,7 @@ class MARS(Regressor):
         minspan: int | None = None,
         endspan: int | None = None,
         min_gain: float = 0.001,
-        callback: Callable[[int, float], object] | None = None,
+        callback: Callback | None = None,
     ) -> None:
         self.max_terms = max_terms
         self.max_degree = max_degree

@@ -27,7 +27,7 @@ from .base import Array
 from .mars_knots import BLOCK, NO_RANK, KnotSearch, default_endspan, default_minspan
 from .mars_terms import ABOVE, BELOW, LINEAR, Factor, Term
 
-TIE = 1e-9
+TIE = 1e-9  # gains within this share of each other are equal
 
 
 class Basis:

@@ -45,7 +45,7 @@ from numpy.typing import NDArray
 
 from .base import Array
 
-ALPHA = 0.05
+ALPHA = 0.05  # α of (5)
 NO_RANK = 1e-10  # a column adds no rank if no more than this share of its squared length is new
 BLOCK = 32_768  # values at a time, so that the intermediate arrays stay in the cache
 
@@ -69,7 +69,7 @@ class KnotSearch:
     ) -> None:
         last = rows.shape[1] - 1
         starts = np.arange(0, last, minspan)
-        # Place in the block by block. The last row, where every hinge is 0, pads the last block.
+        # A column of places for each block. The last row, where every hinge is 0, pads the last block.
         places = np.minimum(np.arange(min(minspan, last))[:, None] + starts, last)
         self.knots = x.take(np.minimum(starts + minspan, last), axis=1)
         self._rows = rows.take(places, axis=1).astype(np.int32)

@@ -122,8 +122,10 @@ class Pass:
     """A network at work on some rows: its own copy of θ, and every array that (1) to (3) fill.
 
     θ is (..., P) and X is (..., rows, inputs); their leading axes broadcast, and θ sets the number type.
-    A training loop changes `theta` in place and allocates nothing. Derivatives are those at the latest
-    `forward`. What the methods return with the shape of ŷ or θ, the next such call overwrites.
+    A training loop keeps one pass and changes its `theta` in place, so that these arrays are made only once.
+
+    Derivatives are those at the latest `forward`. The methods return ŷ, Jᵀv, ∇E and H u in arrays that
+    the pass reuses: copy one to keep it.
     """
 
     def __init__(self, network: Network, theta: Values, X: Values) -> None:
@@ -141,14 +143,14 @@ class Pass:
         self.signals = [per_row(inputs + 1, X.shape[:-2])] + [per_row(units + 1) for units in hidden]
         for A in self.signals:
             A[..., -1, :] = 1
-        self.hidden = [A[..., :-1, :] for A in self.signals[1:]]
+        self.hidden = [A[..., :-1, :] for A in self.signals[1:]]  # views, without the row of ones
         self.slopes = [per_row(units) for units in hidden]
         self.deltas = [per_row(units) for units in (*hidden, 1)]
         self._output = per_row(1)
-        self._product = np.empty_like(self.theta)
+        self._product = np.empty_like(self.theta)  # Jᵀv
         self._product_layers = network.matrices(self._product)
-        self._unit_deltas = False
-        self._direction = self.theta, self.weights
+        self._unit_deltas = False  # whether the Δₗ are those for v = 1, at the latest `forward`
+        self._direction = self.theta, self.weights  # the latest u, and its layers
         self.load(X)
 
     def load(self, X: Values) -> None:
@@ -160,7 +162,8 @@ class Pass:
         """ŷ, of shape (..., rows), at new weights if they are given."""
         if theta is not None:
             self.theta[...] = theta
-        W, A, self._unit_deltas = self.weights, self.signals, False
+        self._unit_deltas = False
+        W, A = self.weights, self.signals
         for layer, Z in enumerate(self.hidden):
             np.matmul(W[layer].mT, A[layer], out=Z)  # (1)
             self.activation.apply(Z)
@@ -177,6 +180,7 @@ class Pass:
         return self._gathered([delta * v[..., None, :] for delta in self.deltas])
 
     def _gathered(self, deltas: list[Values]) -> Values:
+        """Jᵀv, from the Δₗ for that v."""
         for A, delta, product in zip(self.signals, deltas, self._product_layers, strict=True):
             np.matmul(A, delta.mT, out=product)  # (3)
         return self._product
@@ -248,7 +252,7 @@ class Pass:
         return self._direction[1]
 
     def _propagate_ones(self) -> None:
-        """With v = 1, unless that is what the Δₗ hold already."""
+        """Fill every Sₗ and Δₗ for v = 1, unless they hold that already."""
         if not self._unit_deltas:
             self._propagate(1.0)
             self._unit_deltas = True
@@ -256,7 +260,8 @@ class Pass:
     def _propagate(self, v: Values | float) -> None:
         """Fill every Sₗ and Δₗ."""
         W, S, delta = self.weights, self.slopes, self.deltas
-        delta[-1][..., 0, :], self._unit_deltas = v, False
+        self._unit_deltas = False
+        delta[-1][..., 0, :] = v
         for layer in range(len(W) - 1, 0, -1):
             self.activation.slope(self.hidden[layer - 1], S[layer - 1])
             _back(W[layer], delta[layer], out=delta[layer - 1])  # (2)

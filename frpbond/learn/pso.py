@@ -81,7 +81,7 @@ def particle_swarm(
         v = np.clip(v, -v_max, v_max)
         unbounded = x + v
         x = np.clip(unbounded, lower, upper)  # (3)
-        v *= x == unbounded
+        v *= x == unbounded  # a wall stops the motion across it
 
         values = score(x)
         better = values <= p_values  # on a plateau, or where nothing is finite, p moves with x
@@ -111,11 +111,7 @@ def _checked(
     if np.shape(inertia) not in ((), (2,)):
         raise ValueError(f"inertia must be one number, or the first and the last, not {inertia!r}.")
     w_start, w_end = np.broadcast_to(inertia, 2).tolist()
-    for name, value in [
-        ("inertia", w_start),
-        ("inertia", w_end),
-        ("cognitive", cognitive),
-        ("social", social),
-    ]:
+    factors = [("inertia", w_start), ("inertia", w_end), ("cognitive", cognitive), ("social", social)]
+    for name, value in factors:
         check_number(name, value, 0.0, 100.0)
     return w_start, w_end

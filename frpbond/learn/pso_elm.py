@@ -66,10 +66,11 @@ class Fitness:
 class PSOELM(ELM):
     """An extreme learning machine whose hidden layer is chosen by a particle swarm.
 
-    hidden, activation, weight_range, ridge, cutoff     as for `ELM`; the swarm's box is ± `weight_range`
-    particles, iterations, inertia, cognitive, social,
-    max_speed, goal                                     as for `particle_swarm`
-    callback    called with (iteration, best fitness) after each iteration; a true result ends the search
+    hidden, activation, weight_range, ridge, cutoff
+              as for `ELM`; the swarm's box is ± `weight_range`
+    particles, iterations, inertia, cognitive, social, max_speed, goal
+              as for `particle_swarm`
+    callback  called with (iteration, best fitness) after each iteration; a true result ends the search
 
     After `fit`, `history_` is the swarm's, where "loss" is the best fitness so far, and `stop_reason_` is
     "iterations", "goal" or "callback". `ridge_` and `rank_` are as for `ELM`.

@@ -1,4 +1,4 @@
-"""Download a pinned database. Nothing else in frpbond uses the network."""
+"""Download a pinned database. Nothing else in frpbond downloads anything."""
 
 import time
 from http.client import HTTPException

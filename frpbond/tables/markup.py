@@ -19,9 +19,8 @@ Attributes = dict[str, str]
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column)
 
 BUILT_IN_PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}
-_LITERAL = re.compile(
-    r'"([^"]*)"|\\(.)|[_*].'
-)  # in a format code: text in quotes, an escaped sign, or padding
+# In a format code: text in quotes, an escaped sign, or padding.
+_LITERAL = re.compile(r'"([^"]*)"|\\(.)|[_*].')
 
 
 class Markup:

@@ -45,9 +45,8 @@ class CSyntax(Syntax):
     def form(self, node: Node) -> Form:
         form = super().form(node)
         if node.operation == node.operands[0].operation == "logical_or":
-            return form._replace(
-                needs=(Binding.OR, Binding.COMPARISON)
-            )  # compilers warn only of && within ||
+            # A chain of || needs no brackets: compilers warn only of && within ||.
+            return form._replace(needs=(Binding.OR, Binding.COMPARISON))
         return form
 
 
