@@ -19,6 +19,11 @@ def test_results_take_the_shape_of_the_inputs():
     assert grid.upper[1, -1] == pytest.approx(frpbond.predict("sheet", **SHEET | {"Lf": 300, "bf": 50}).upper)
 
 
+def test_rows_may_be_counted_from_the_end():
+    result = frpbond.predict("sheet", **SHEET | {"fc": [40, 120]})
+    assert (result.unusual(-2), result.unusual(-1)) == ([], ["fc"])
+
+
 @pytest.mark.parametrize(
     "change", [{"bf": 300}, {"Lf": [150, 0]}, {"Ef": 240_000}, {"fc": "high"}, {"lf": 1}, {"Lf": []}]
 )

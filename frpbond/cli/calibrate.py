@@ -4,8 +4,9 @@ import argparse
 from dataclasses import asdict
 
 from frpbond.cli import options
-from frpbond.cli.cards import accuracy_text
-from frpbond.cli.terminal import note, paragraph, print_json
+from frpbond.cli.cards import fitted_text
+from frpbond.cli.settings import add_settings, given_settings
+from frpbond.cli.terminal import note, print_json
 from frpbond.models.catalogue import find_model
 from frpbond.tables.atomic import refuse_overwrite
 from frpbond.workflows.calibrate import METHODS, calibrate
@@ -18,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_tests(parser)
     options.add_model(parser)
     parser.add_argument("--method", choices=METHODS, default="bayes", help="(default: bayes)")
-    options.add_settings(
-        parser, "a network's fine-tuning: epochs=50, learning_rate=0.01 or frozen=1 (layers)"
-    )
+    add_settings(parser, "a network's fine-tuning: epochs=50, learning_rate=0.01 or frozen=1 (layers)")
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the model file to write")
     options.add_json(parser)
 
@@ -32,11 +31,10 @@ def run(args: argparse.Namespace) -> None:
     if tests.series is not None and (count := len(set(tests.series.tolist()))) > 1:
         note(f"the {count} series are taken as one laboratory's; `frpbond train` fits across laboratories")
     calibrated = calibrate(
-        model, tests.columns, args.method, options.settings(args), data=table_name(args.file)
+        model, tests.columns, args.method, given_settings(args), data=table_name(args.file)
     )
     calibrated.save(args.output)
     if args.json:
         print_json(asdict(calibrated.card))
     else:
-        print(paragraph(f"On {calibrated.card.rows:,} of your tests: {calibrated.card.recipe}."), end="\n\n")
-        print(accuracy_text(calibrated), f"Wrote {args.output}.", sep="\n\n")
+        print(fitted_text(calibrated, f"On {calibrated.card.rows:,} of your tests", args.output))

@@ -4,6 +4,11 @@ from frpbond.cli.terminal import format_table, number, paragraph
 from frpbond.models.model import Model
 
 
+def fitted_text(model: Model, lead: str, path: str) -> str:
+    """What `train` and `calibrate` say of the model that they wrote to `path`."""
+    return "\n\n".join([paragraph(f"{lead}: {model.card.recipe}."), accuracy_text(model), f"Wrote {path}."])
+
+
 def accuracy_text(model: Model) -> str:
     """The measured errors, the interval, and the card's notes."""
     card, unit = model.card, model.problem.target.unit
@@ -34,9 +39,9 @@ def card_text(model: Model) -> str:
     facts = {
         "Model": f"{model.name}, for {problem.name}: {problem.title}",
         "Recipe": card.recipe,
-        "Data": card.rows and f"{card.data}: {card.rows:,} tests in {card.series} series",
+        "Data": f"{card.data}: {card.rows:,} tests in {card.series} series" if card.rows else "",
         "Credit": card.credit,
-        "Seed": card.rows and str(card.seed),
+        "Seed": str(card.seed) if card.rows else "",
         "Made by": f"frpbond {card.version}",
         "Data SHA-256": card.data_checksum,
         "Model SHA-256": model.checksum,

@@ -1,6 +1,7 @@
 """`frpbond compare`."""
 
 import argparse
+import math
 
 from frpbond.cli import options
 from frpbond.cli.terminal import Progress, format_table, note, paragraph, print_json, records
@@ -42,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output, args.plot], [args.file, *args.model])
+    options.check_standard_output(args, "json")
     options.check_picture(args.plot)
     models = {name: find_model(args.problem, name) for name in args.model}
     problem, tests = options.read_tests(args)
@@ -80,6 +82,9 @@ def summary(comparison: Comparison) -> str:
 
 
 def _cell(value: float, low: float, high: float, style: str) -> str:
-    if value != value:
+    """A score, with half its interval if it has one."""
+    if math.isnan(value):
         return "-"
-    return f"{value:{style}}" + (f" ±{(high - low) / 2:{style.replace('3g', '2g')}}" if high >= low else "")
+    if math.isnan(low) or math.isnan(high):
+        return f"{value:{style}}"
+    return f"{value:{style}} ±{(high - low) / 2:{style.replace('3g', '2g')}}"

@@ -57,12 +57,9 @@ def run(args: argparse.Namespace) -> None:
         }
         print_json(identity | facts | {"removal": records(_removal_table(removal))})
     else:
-        print(
-            card_text(model),
-            _inputs_text(explanation),
-            *([_removal_text(removal)] if removal else []),
-            sep="\n\n",
-        )
+        print(card_text(model), _inputs_text(explanation), sep="\n\n")
+        if removal:
+            print(f"\n{_removal_text(removal)}")
 
 
 def _inputs_text(explanation: Explanation) -> str:

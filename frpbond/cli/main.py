@@ -53,9 +53,8 @@ def build_parser() -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     # Our matrices are too small to gain from BLAS threads. This acts only before NumPy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(
-        sys.stdout, io.TextIOWrapper
-    ):  # a specimen's name may be in a script that the terminal lacks
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A specimen's name may be in a script that the terminal lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         args = build_parser().parse_args(argv)

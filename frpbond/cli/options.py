@@ -1,14 +1,14 @@
 """Arguments that several commands share, and their meaning."""
 
 import argparse
-import math
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from frpbond.cli.parser import Parser
 from frpbond.cli.terminal import note
-from frpbond.models.catalogue import PROBLEM_NAMES, RECOMMENDED
+from frpbond.errors import InputError
+from frpbond.models.catalogue import PROBLEM_NAMES, RECOMMENDED, find_model
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
@@ -101,17 +101,17 @@ def add_specimen(parser: Parser, names: Sequence[str] = PROBLEM_NAMES) -> None:
         return
     group = parser.add_argument_group("the specimen (a value may name its unit, as in 5800psi)")
     for quantity in _custom_inputs(parser.words) if name == "custom" else get_problem(name).inputs:
-        spellings = [quantity.name, quantity.name.lower(), quantity.name.replace("_", "-")]
-        for number, spelling in enumerate(dict.fromkeys(spellings[:1] if name == "custom" else spellings)):
-            try:
+        # A custom table may have both X and x, so its names get no other spellings.
+        others = () if name == "custom" else (quantity.name.lower(), quantity.name.replace("_", "-"))
+        described = _describe(quantity).replace("%", "%%")
+        with suppress(argparse.ArgumentError):  # a custom column named like an option can only come in a file
+            for spelling in dict.fromkeys((quantity.name, *others)):
                 group.add_argument(
                     f"--{spelling}",
                     dest=INPUT_PREFIX + quantity.name,
                     metavar="WORD" if quantity.choices else (quantity.unit or "X").replace("%", "percent"),
-                    help=argparse.SUPPRESS if number else _describe(quantity).replace("%", "%%"),
+                    help=described if spelling == quantity.name else argparse.SUPPRESS,
                 )
-            except argparse.ArgumentError:  # a custom column named like an option: it can only come in a file
-                break
 
 
 def specimen(args: argparse.Namespace) -> dict[str, str]:
@@ -130,12 +130,20 @@ def _describe(quantity: Quantity) -> str:
 
 def _custom_inputs(words: Sequence[str]) -> Sequence[Quantity]:
     """A custom problem's inputs are those of its model."""
-    from frpbond.models.catalogue import find_model
-
     scout = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     scout.add_argument("--model", nargs="?")
     model = scout.parse_known_args(words)[0].model
-    return find_model("custom", model or RECOMMENDED).problem.inputs if model or "--help" not in words else ()
+    if not model and "--help" in words:
+        return ()
+    # Without a model, this raises the advice to train one.
+    return find_model("custom", model or RECOMMENDED).problem.inputs
+
+
+def check_standard_output(args: argparse.Namespace, *flags: str) -> None:
+    """Refuse `-o -` beside any of these flags, whose own output would spoil the CSV."""
+    for flag in flags:
+        if args.output == "-" and getattr(args, flag):
+            raise InputError(f"--{flag} and `-o -` both write to standard output: choose one")
 
 
 def check_picture(path: str | None) -> None:
@@ -157,36 +165,3 @@ def pair(text: str) -> tuple[str, str]:
     if not name or not value:
         raise argparse.ArgumentTypeError(f"{text!r} is not of the form name=value")
     return name.strip(), value.strip()
-
-
-def setting(text: str) -> Any:
-    """A setting's value: a number, true, false, none, a word, or layers such as 10x10 or 10,10.
-
-    >>> [setting(text) for text in ("13", "1e-3", "false", "relu", "10x5", "(10, 5)")]
-    [13, 0.001, False, 'relu', (10, 5), (10, 5)]
-    """
-    layers = text.strip("()[]").replace(",", "x").split("x")
-    if len(layers) > 1 and all(layer.strip().isdecimal() for layer in layers):
-        return tuple(map(int, layers))
-    for number in (int, float):
-        with suppress(ValueError, OverflowError):
-            if math.isfinite(value := number(text)):
-                return value
-    return {"true": True, "false": False, "none": None}.get(text.lower(), text)
-
-
-def add_settings(
-    parser: argparse.ArgumentParser, which: str = "an estimator's setting: hidden=13, hidden=10x10, log=false"
-) -> None:
-    parser.add_argument(
-        "--set",
-        action="append",
-        type=pair,
-        default=[],
-        metavar="NAME=VALUE",
-        help=f"{which}; repeatable",
-    )
-
-
-def settings(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: setting(text) for name, text in args.set}

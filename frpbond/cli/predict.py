@@ -44,8 +44,7 @@ def run(args: argparse.Namespace) -> None:
         from frpbond.tables.atomic import refuse_overwrite
 
         refuse_overwrite([args.output, args.report], [args.file, args.model])
-    if args.json and args.output == "-":
-        raise InputError("--json and `-o -` both write to standard output: choose one")
+    options.check_standard_output(args, "json", "nearest")
     display = Display(args.units)
     prediction, specimens = _predict(find_model(args.problem, args.model), args)
     nearest = _nearest(prediction) if args.nearest else None
@@ -54,22 +53,11 @@ def run(args: argparse.Namespace) -> None:
         from frpbond.report.calculation import write_calculation
 
         write_calculation(args.report, prediction, args.units)
-    if args.output and args.output.lower().endswith(".json"):
-        from frpbond.tables.atomic import replacing
-
-        with replacing(args.output) as temporary, temporary.open("w") as file:
-            print_json(predictions.document(prediction, display), file)
-    elif args.output:
-        from frpbond.tables.writer import write_table
-
-        inputs = predictions.input_columns(prediction, list(options.specimen(args)), display)
-        write_table(
-            args.output, inputs | predictions.columns(prediction, display, args.details), beside=specimens
-        )
+    if args.output:
+        _write(prediction, specimens, display, args)
     if args.json:
-        print_json(
-            predictions.document(prediction, display) | ({"nearest": nearest.columns} if nearest else {})
-        )
+        document = predictions.document(prediction, display)
+        print_json(document | {"nearest": nearest.columns} if nearest else document)
     elif args.output:
         note(*predictions.table_remarks(prediction, display, args.details))
     elif specimens:
@@ -89,6 +77,22 @@ def _predict(model: Model, args: argparse.Namespace) -> "tuple[Prediction, Speci
     specimens = read_specimens(args.file, model.problem, options=options.read_options(args), given=given)
     note(*specimens.notes)
     return model.predict_columns(specimens.columns, row_numbers=specimens.rows), specimens
+
+
+def _write(
+    prediction: Prediction, specimens: "Specimens | None", display: Display, args: argparse.Namespace
+) -> None:
+    if args.output.lower().endswith(".json"):
+        from frpbond.tables.atomic import replacing
+
+        with replacing(args.output) as temporary, temporary.open("w") as file:
+            print_json(predictions.document(prediction, display), file)
+    else:
+        from frpbond.tables.writer import write_table
+
+        inputs = predictions.input_columns(prediction, list(options.specimen(args)), display)
+        results = predictions.columns(prediction, display, args.details)
+        write_table(args.output, inputs | results, beside=specimens)
 
 
 def _nearest(prediction: Prediction) -> "NearestTests":

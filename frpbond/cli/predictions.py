@@ -68,7 +68,8 @@ def _equations_text(prediction: Prediction, display: Display) -> str:
             rows.append((f"  {marked}", display.number(outcome.value[0], target.unit), length))
     if not rows:
         return ""
-    lines = [format_table(rows[1], rows[2:]), ""]
+    _, header, *body = rows  # the first group needs no blank row above it
+    lines = [format_table(header, body), ""]
     means = [outcome.value[0] for outcome in outcomes if outcome.equation.basis == "mean"]
     if prediction.model.interval is None and len(means) > 2:
         low, middle, high = (display.text(value, target.unit) for value in np.quantile(means, (0, 0.5, 1)))
@@ -109,8 +110,10 @@ def document(prediction: Prediction, display: Display) -> dict[str, Any]:
 
 
 def _assumptions(prediction: Prediction) -> list[str]:
-    rows, assumed = range(min(len(prediction), MOST_ROWS_SHOWN)), prediction.model.problem.assumptions
-    return list(dict.fromkeys(assumption for row in rows for assumption in assumed(prediction.columns, row)))
+    """Those of the first specimens, each once."""
+    problem, rows = prediction.model.problem, range(min(len(prediction), MOST_ROWS_SHOWN))
+    assumed = (text for row in rows for text in problem.assumptions(prediction.columns, row))
+    return list(dict.fromkeys(assumed))
 
 
 def columns(prediction: Prediction, display: Display, details: bool = False) -> dict[str, Any]:
@@ -180,7 +183,7 @@ def _cell(value: Any) -> str:
 def table_remarks(prediction: Prediction, display: Display, details: bool) -> list[str]:
     target = prediction.model.problem.target
     meaning = f"`predicted` is {display.heading(target.name, target.unit)}"
-    fractiles = "; `lower` and `upper` are its 5% and 95% fractiles" * bool(prediction.model.interval)
+    fractiles = "; `lower` and `upper` are its 5% and 95% fractiles" if prediction.model.interval else ""
     remarks = [f"{meaning}{fractiles}.", _model_remark(prediction)]
     if absent := _never_given(prediction):
         remarks.append(f"Assumed: no {', '.join(absent)}. If a column holds one, name it with --column.")

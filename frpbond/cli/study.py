@@ -3,19 +3,18 @@
 import argparse
 import hashlib
 import json
-import math
-from itertools import product
-from typing import Any
 
 from frpbond.cli import options
+from frpbond.cli.settings import add_settings, given_settings, grid_values
 from frpbond.cli.terminal import Progress, format_table, note, number, print_json, records
-from frpbond.errors import InputError
 from frpbond.models.catalogue import RECOMMENDED
 from frpbond.tables.atomic import refuse_overwrite
 from frpbond.tables.writer import write_table
+from frpbond.workflows.compare import ranking_metric
 from frpbond.workflows.study import Results, Study, dask_cluster, local_pool, recipe_grid, run_study
 from frpbond.workflows.study.grid import MOST_MODELS
 from frpbond.workflows.study.plan import METRICS, SPLITS
+from frpbond.workflows.study.results import STATISTICS
 
 EXAMPLE = "frpbond study sheet tests.csv --model bayes --grid hidden=2:10:2 --repeats 50 --plot study.png"
 MOST_SHOWN = 25
@@ -26,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model", action="append", metavar="NAMES", help="as for train; repeatable, or a,b,c"
     )
-    options.add_settings(parser)
+    add_settings(parser)
     parser.add_argument(
         "--grid",
         action="append",
@@ -65,24 +64,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    grid = {name: [value] for name, value in options.settings(args).items()}
+    options.check_standard_output(args, "json")
+    grid = {name: [value] for name, value in given_settings(args).items()}
     for name, text in args.grid:
-        grid.setdefault(name, []).extend(grid_values(text))
+        grid.setdefault(name, []).extend(grid_values(text, MOST_MODELS))
     models = [name for names in args.model or [RECOMMENDED] for name in names.split(",")]
     problem, tests = options.read_tests(args)
     chosen = {name: getattr(args, name) for name in ("repeats", "split", "test_fraction", "seed")}
     study = Study.plan(problem, tests.columns, tests.series, recipe_grid(models, grid), **chosen)
-    # The same command finds its own file again, and another command never meets it.
-    file = (
-        args.study_file
-        or f"study-{hashlib.sha256(json.dumps(study.settings()).encode()).hexdigest()[:8]}.jsonl"
-    )
+    file = args.study_file or _default_file(study)
     refuse_overwrite([file, args.output, args.plot], [args.file])
     options.check_picture(args.plot)
 
     with dask_cluster(args.scheduler) if args.scheduler else local_pool(args.workers) as executor:
         results = run_study(study, executor, file=file, progress=Progress("runs"))
-    metric = args.metric or ("rmse" if problem.name == "custom" else "mape")
+    metric = args.metric or ranking_metric(problem)
     if args.output:
         write_table(args.output, results.table())
     if args.plot:
@@ -98,37 +94,20 @@ def run(args: argparse.Namespace) -> None:
     note(f"the runs are saved in {file}")
 
 
-def grid_values(text: str) -> list[Any]:
-    """
-    >>> grid_values("2:6:2,relu,3:4x8")
-    [2, 4, 6, 'relu', (3, 8), (4, 8)]
-    """
-    values: list[Any] = []
-    for item in text.split(","):
-        if ":" not in item:
-            values.append(options.setting(item))
-            continue
-        try:
-            bounds = [[int(end) for end in layer.split(":")] for layer in item.split("x")]
-            layers = [range(ends[0], ends[:2][-1] + 1, *ends[2:]) for ends in bounds]
-            size = math.prod(map(len, layers))
-        except (ValueError, TypeError, OverflowError):
-            size = 0
-        if not 1 <= size <= MOST_MODELS:
-            raise InputError(
-                f"{item!r} is no range of 1 to {MOST_MODELS:,} whole numbers, such as 10:20 or 2:10:2"
-            )
-        values += product(*layers) if len(layers) > 1 else layers[0]
-    return values
+def _default_file(study: Study) -> str:
+    """The same command finds its own file again, and another command never meets it."""
+    digest = hashlib.sha256(json.dumps(study.settings()).encode()).hexdigest()
+    return f"study-{digest[:8]}.jsonl"
 
 
 def summary(results: Results, metric: str) -> str:
     """The models from best to worst."""
     order, names, table = results.ranking(metric), results.labels(), results.table()
-    shown = [f"{metric}_{statistic}" for statistic in ("mean", "sd", "median", "p5", "p95")]
-    shown += [f"train_{metric}_mean", *(f"{other}_mean" for other in ("rmse", "r2") if other != metric)]
+    others = [other for other in ("rmse", "r2") if other != metric]
+    shown = [f"{metric}_{statistic}" for statistic in STATISTICS]
+    shown += [f"train_{metric}_mean", *(f"{other}_mean" for other in others)]
     header = ["Model", "runs", f"test {metric}: mean", "sd", "median", "5%", "95%", "train mean"]
-    header += [f"test {name.removesuffix('_mean')}" for name in shown[6:]]
+    header += [f"test {other}" for other in others]
     rows = [
         (names[model], str(table["runs"][model]), *(number(table[name][model], 3) for name in shown))
         for model in order[:MOST_SHOWN]

@@ -1,4 +1,4 @@
-"""Tables, notes and progress for a person at a terminal."""
+"""What the commands print: tables, JSON, notes and progress."""
 
 import json
 import math
@@ -21,12 +21,8 @@ def format_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: st
     lines = [header, *rows]
     sides = (align or "<").ljust(len(header), ">")
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join(
-            f"{cell:{side}{width}}" for cell, side, width in zip(line, sides, widths, strict=True)
-        ).rstrip()
-        for line in lines
-    )
+    styles = [f"{side}{width}" for side, width in zip(sides, widths, strict=True)]
+    return "\n".join("  ".join(map(format, line, styles)).rstrip() for line in lines)
 
 
 def printable(text: str) -> str:
@@ -51,19 +47,28 @@ def print_json(document: Any, file: TextIO | None = None) -> None:
 
 
 def _json_pieces(value: Any, margin: str) -> Iterator[str]:
-    """In pieces, so that only one long array is text at a time."""
-    keyed = isinstance(value, dict)
-    if (keyed and value) or (isinstance(value, list | tuple) and value and isinstance(value[0], dict)):
-        yield "[{"[keyed]
-        for index, entry in enumerate(value):
-            yield f"{',' * bool(index)}{margin}  {json.dumps(entry) + ': ' if keyed else ''}"
-            yield from _json_pieces(value[entry] if keyed else entry, margin + "  ")
-        yield margin + "]}"[keyed]
+    """In pieces, so that only one long array is text at a time. `margin` is a newline and the present indent."""
+    if isinstance(value, dict) and value:
+        entries = [(f"{json.dumps(key)}: ", item) for key, item in value.items()]
+        yield from _json_block("{", entries, "}", margin)
+    elif isinstance(value, list | tuple) and value and isinstance(value[0], dict):
+        yield from _json_block("[", [("", item) for item in value], "]", margin)
     elif hasattr(value, "tolist") or isinstance(value, float):
         numbers = json.dumps(value if isinstance(value, float) else value.tolist())
         yield re.sub("NaN|-?Infinity", "null", numbers)
     else:
         yield json.dumps(value, allow_nan=False)
+
+
+def _json_block(opening: str, entries: list[tuple[str, Any]], closing: str, margin: str) -> Iterator[str]:
+    """An entry a line, each after its label."""
+    yield opening
+    inner, separator = margin + "  ", ""
+    for label, item in entries:
+        yield separator + inner + label
+        yield from _json_pieces(item, inner)
+        separator = ","
+    yield margin + closing
 
 
 def note(*messages: str) -> None:

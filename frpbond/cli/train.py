@@ -4,8 +4,9 @@ import argparse
 from dataclasses import asdict
 
 from frpbond.cli import options
-from frpbond.cli.cards import accuracy_text
-from frpbond.cli.terminal import Progress, paragraph, print_json
+from frpbond.cli.cards import fitted_text
+from frpbond.cli.settings import add_settings, given_settings
+from frpbond.cli.terminal import Progress, print_json
 from frpbond.models.catalogue import RECOMMENDED
 from frpbond.models.learned import ESTIMATORS
 from frpbond.tables.atomic import refuse_overwrite
@@ -25,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"{RECOMMENDED} (the default), {', '.join(ESTIMATORS)}, or an equation to rescale",
     )
-    options.add_settings(parser)
+    add_settings(parser)
     options.add_seed(parser)
     parser.add_argument(
         "--folds",
@@ -39,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.file])
-    recipe = Recipe(args.model, options.settings(args), args.seed)
+    recipe = Recipe(args.model, given_settings(args), args.seed)
     problem, tests = options.read_tests(args)
     choices = {"folds": args.folds, "data": table_name(args.file), "progress": Progress("folds")}
     with local_pool() as pool:
@@ -48,5 +49,4 @@ def run(args: argparse.Namespace) -> None:
     if args.json:
         print_json(asdict(model.card))
     else:
-        print(paragraph(f"Fitted to {model.card.rows:,} tests: {model.card.recipe}."), end="\n\n")
-        print(accuracy_text(model), f"Wrote {args.output}.", sep="\n\n")
+        print(fitted_text(model, f"Fitted to {model.card.rows:,} tests", args.output))

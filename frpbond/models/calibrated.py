@@ -20,7 +20,8 @@ class CalibratedPredictor:
 
     trends: Trends
     weights: Array  # w
-    doubt: Array  # R, where |R φ|² is the expected square of the correction's error; its last row is w less its mean
+    # R, where |R φ|² is the expected square of the correction's error. Its last row is w less its mean.
+    doubt: Array
     relative: bool
 
     @property

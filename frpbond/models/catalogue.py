@@ -87,10 +87,11 @@ def _ready_model(problem_name: str, name: str) -> Model:
 
 
 def _how_to_train(problem: str, name: str) -> str:
-    options = " --target NAME" * (problem == "custom") + f" --model {name}" * (name != RECOMMENDED)
+    target = " --target NAME" if problem == "custom" else ""
+    model = "" if name == RECOMMENDED else f" --model {name}"
     message = (
         f"no {name} model ships for {problem}: fit one to your tests with "
-        f"`frpbond train {problem} tests.csv{options} -o model.json`, then pass `--model model.json`"
+        f"`frpbond train {problem} tests.csv{target}{model} -o model.json`, then pass `--model model.json`"
     )
     if problem == "durability":
         message += ". `frpbond calibrate` then adapts it to your coupled-exposure tests"

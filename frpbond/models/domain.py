@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
+from frpbond.arrays import Array, Columns, Mask, row_count, take
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.learn.scaling import Scaler
 
@@ -45,8 +45,10 @@ class Clusters:
 
     @classmethod
     def _around(cls, offsets: dict[str, float | None], scaler: Scaler, tests: Columns) -> Self:
+        from frpbond.models.kmeans import cluster_labels
+
         points = np.unique(scaler.apply(_logarithms(offsets, tests)), axis=0)
-        labels = _cluster(points)
+        labels = cluster_labels(points, min(MOST_CLUSTERS, len(points) // DESIGNS_PER_CLUSTER), LEAST_CLUSTER)
         members = [points[labels == label] for label in np.unique(labels)]
         centres = np.array([member.mean(axis=0) for member in members])
         whitening = np.array([_whitening(member) for member in members])
@@ -58,10 +60,8 @@ class Clusters:
     def including(self, tests: Columns) -> "Clusters":
         """These clusters, and further ones around some new tests."""
         new = self._around(self.offsets, self.scaler, tests)
-        centres, whitening = (
-            np.vstack([self.centres, new.centres]),
-            np.vstack([self.whitening, new.whitening]),
-        )
+        centres = np.vstack([self.centres, new.centres])
+        whitening = np.vstack([self.whitening, new.whitening])
         return Clusters(self.offsets, self.scaler, centres, whitening)
 
     def standardise(self, columns: Columns) -> Array:
@@ -136,9 +136,8 @@ class Domain:
 
     def including(self, tests: Columns) -> "Domain":
         """This domain with a laboratory's tests in it too, if enough of them lie outside to mark out a region."""
-        outside = take(
-            {name: tests[name] for name in self.ranges}, ~self.contains(tests, self.remoteness(tests))
-        )
+        inside = self.contains(tests, self.remoteness(tests))
+        outside = {name: tests[name][~inside] for name in self.ranges}
         if not row_count(outside) or replicate_groups(outside).max() + 1 < LEAST_CLUSTER:
             return self
         ranges = {
@@ -178,10 +177,8 @@ class Domain:
         blamed = {name: self._out_of_range(name, columns[name]) for name in self.ranges}
         if self.clusters:
             remote = (self.clusters.remoteness(columns) > 1) & ~np.any(list(blamed.values()), axis=0)
-            blamed |= {
-                name: blamed[name] | (odd & remote)
-                for name, odd in self.clusters.least_typical(columns).items()
-            }
+            for name, odd in self.clusters.least_typical(columns).items():
+                blamed[name] |= odd & remote
         return [list(compress(blamed, row)) for row in np.column_stack(list(blamed.values())).tolist()]
 
     def _out_of_range(self, name: str, values: Array) -> Mask:
@@ -194,10 +191,12 @@ class Domain:
 
 
 def _log_offset(values: Array) -> float | None:
-    """0 for sizes. An input that is sometimes 0 is shifted by half its least positive value."""
+    """0 for sizes. An input that is sometimes 0 is shifted by half its least positive value. Others get None."""
     if values.min() > 0:
         return 0.0
-    return float(values[values > 0].min() / 2) if values.min() == 0 < values.max() else None
+    if values.min() == 0 and values.max() > 0:
+        return float(values[values > 0].min() / 2)
+    return None
 
 
 def _logarithms(offsets: dict[str, float | None], columns: Columns) -> Array:
@@ -215,24 +214,3 @@ def _whitening(points: Array) -> Array:
     centred = points - points.mean(axis=0)
     covariance = centred.T @ centred / len(points) + BLUR**2 * np.eye(points.shape[1])
     return np.tril(np.linalg.inv(np.linalg.cholesky(covariance)))
-
-
-def _cluster(points: Array) -> Indices:
-    """k-means with no random start: halve the widest cluster along its main axis, then settle by Lloyd's steps."""
-    labels = np.zeros(len(points), dtype=np.intp)
-    for new_label in range(1, min(MOST_CLUSTERS, len(points) // DESIGNS_PER_CLUSTER)):
-        centred = points - _centres(points, labels)[labels]
-        widest = labels == np.argmax(np.bincount(labels, np.sum(centred**2, axis=1)))
-        main_axis = np.linalg.eigh(centred[widest].T @ centred[widest])[1][:, -1]
-        labels[widest & (centred @ main_axis > 0)] = new_label
-    for _ in range(30):
-        centres = _centres(points, labels)[np.bincount(labels) >= min(LEAST_CLUSTER, len(points))]
-        previous, labels = labels, np.argmin(np.sum(centres**2, axis=1) - 2 * points @ centres.T, axis=1)
-        if np.array_equal(previous, labels):
-            break
-    return labels
-
-
-def _centres(points: Array, labels: Indices) -> Array:
-    sums = np.column_stack([np.bincount(labels, column) for column in points.T])
-    return sums / np.maximum(np.bincount(labels), 1)[:, None]

@@ -75,9 +75,8 @@ class LearnedPredictor:
     def median(self, columns: Columns) -> Array:
         rows = self.rows(columns)
         # `predict` may take a faster way through real rows than the tracer can follow.
-        output = (
-            self.estimator.predict(rows) if isinstance(rows, np.ndarray) else self.estimator.formula(rows)
-        )
+        traced = not isinstance(rows, np.ndarray)
+        output = self.estimator.formula(rows) if traced else self.estimator.predict(rows)
         return np.exp(output) if self.log_target else output
 
     def added_variance(self, columns: Columns) -> Array | float:
@@ -87,7 +86,7 @@ class LearnedPredictor:
     def describe(self) -> str:
         if not hasattr(self.estimator, "describe"):
             return ""
-        meaning = f"y is the {'logarithm of the ' * self.log_target}target:"
+        meaning = "y is the logarithm of the target:" if self.log_target else "y is the target:"
         return f"{meaning}\n{self.estimator.describe([feature.label for feature in self.features], digits=6)}"
 
     def to_state(self) -> dict[str, Any]:

@@ -92,9 +92,8 @@ class Model:
         row = int(np.argmin(sound))
         reason = "it lies too far from the model's tests; use another model, or train on tests like it"
         if isinstance(self.predictor, EquationPredictor):
-            reason = (
-                f"{self.problem.evaluate(self.predictor.equation, columns).reason(row)}; use another model"
-            )
+            outcome = self.problem.evaluate(self.predictor.equation, columns)
+            reason = f"{outcome.reason(row)}; use another model"
         where = f"row {row_numbers[row]}" if row_numbers is not None else f"specimen {row + 1}"
         raise InputError(f"{self.name} gives no {self.problem.target.name} for {where}: {reason}")
 

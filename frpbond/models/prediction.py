@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from frpbond.arrays import Array, Columns, take
+import numpy as np
+
+from frpbond.arrays import Array, Columns, Indices, take
 
 if TYPE_CHECKING:
     from frpbond.models.model import Model
     from frpbond.problems.problem import Outcome
+
+UNUSUAL_BLOCK = 2**14  # specimens at a time, which bounds the memory for their distances
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,24 +78,27 @@ class Prediction:
 
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""
-        return self._unusual(slice(row, row + 1))[0]
+        return self._unusual(np.array([row]))[0]
 
     def all_unusual(self) -> list[list[str]]:
-        starts = range(0, len(self), 2**14)
-        return [names for start in starts for names in self._unusual(slice(start, start + starts.step))]
+        """`unusual` for every specimen."""
+        blocks = (slice(start, start + UNUSUAL_BLOCK) for start in range(0, len(self), UNUSUAL_BLOCK))
+        return [names for block in blocks for names in self._unusual(block)]
 
-    def _unusual(self, rows: slice) -> list[list[str]]:
+    def _unusual(self, rows: Indices | slice) -> list[list[str]]:
         return self.model.domain.unusual(self.model.problem.without_missing_parts(take(self.columns, rows)))
 
     def domain_remark(self, row: int = 0) -> str:
         """The domain check of one specimen, in words."""
-        names = self.unusual(row)
+        names, domain = self.unusual(row), self.model.domain
         if not names:
-            return "tests lie near this specimen" if self.model.domain.clusters else "every input is in range"
+            return "tests lie near this specimen" if domain.clusters else "every input is in range"
         beyond = []
         for name in names:
-            (low, high), value = self.model.domain.span(name), self.columns[name][row]
-            if not low <= value <= high and (value or self.model.domain.ranges[name][0]):
+            (low, high), value = domain.span(name), self.columns[name][row]
+            # The span leaves out the 0 of a missing part.
+            tested_zero = value == 0 and domain.ranges[name][0] == 0
+            if not (low <= value <= high or tested_zero):
                 unit = self.model.problem.quantity(name).unit
                 beyond.append(
                     f"{name} = {value:.4g} is outside the tested {low:.4g} to {high:.4g} {unit}".strip()

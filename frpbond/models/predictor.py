@@ -1,13 +1,15 @@
-"""What a model needs from the function at its heart."""
+"""What a model needs from the function at its heart, and the scale on which that errs."""
 
 from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
 
 from frpbond.arrays import Array, Columns
 from frpbond.problems.problem import Problem
 
 
 class Predictor(Protocol):
-    """A function from named inputs to the target. Both methods use only operations that the tracer follows."""
+    """A function from named inputs to the target. The tracer must be able to follow `median` and `added_variance`."""
 
     kind: ClassVar[str]  # its name in a model file
 
@@ -29,3 +31,12 @@ class Predictor(Protocol):
 
     @classmethod
     def from_state(cls, problem: Problem, state: dict[str, Any]) -> Self: ...
+
+
+def has_relative_errors(problem: Problem, predictor: Predictor) -> bool:
+    """True for strengths, and for a custom model that learns logarithms."""
+    return problem.name != "custom" or getattr(predictor, "log_target", False)
+
+
+def prediction_errors(measured: Array, predicted: Array, relative: bool) -> Array:
+    return np.log(measured / predicted) if relative else measured - predicted

@@ -17,7 +17,7 @@ import numpy as np
 from frpbond.arrays import Array, Columns
 from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor
+from frpbond.models.predictor import Predictor, has_relative_errors
 
 PREDICTION = "prediction"
 FAR = 1e30  # a knot that no specimen reaches
@@ -81,21 +81,20 @@ def _prediction_trend(model: Model) -> Trend:
     with np.errstate(all="ignore"):
         typical = model.predictor.median(model.typical_specimens())
     centre = float(np.median(typical[np.isfinite(typical)])) if np.isfinite(typical).any() else 1.0
-    if model.problem.name == "custom" and not getattr(model.predictor, "log_target", False):
+    if not has_relative_errors(model.problem, model.predictor):
         return Trend(PREDICTION, PREDICTION, (-FAR, FAR), centre, LEAST_POWER - 1)
     return Trend(f"log {PREDICTION}", PREDICTION, (-FAR, FAR), float(np.log(centre)), LEAST_POWER - 1)
 
 
 def _input_trends(model: Model, tests: Columns | None) -> list[Trend]:
-    typical, trends = model.domain.typical(), []
-    for name, values in typical.items():
+    trends = []
+    for name, typical in model.domain.typical().items():
         if name in RISING.get(model.problem.name, ()):
             continue
         seen = np.concatenate([model.domain.ranges[name], tests[name] if tests else []])
         log = model.problem.quantity(name).plausible[0] > 0
-        low, centre, high = (np.log if log else np.asarray)(
-            [seen.min(), np.median(values), seen.max()]
-        ).tolist()
+        points = np.array([seen.min(), np.median(typical), seen.max()])
+        low, centre, high = (np.log(points) if log else points).tolist()
         if low < high:
             trends.append(Trend("log input" if log else "input", name, (low, high), centre))
     return trends

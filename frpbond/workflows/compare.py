@@ -29,6 +29,8 @@ SHIPPED_MODEL, OWN_MODEL, REFITTED = "shipped model", "your model", "refitted"
 MEAN_EQUATION, DESIGN_EQUATION = "mean equation", "design equation"
 KINDS = (OWN_MODEL, SHIPPED_MODEL, REFITTED, MEAN_EQUATION, DESIGN_EQUATION)
 
+Predictions = dict[tuple[str, str], Array]  # by name and kind
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -89,21 +91,22 @@ def compare(
     ]
     if not entries:
         raise InputError(f"there is nothing to compare. {' '.join(notes[1:])}")
-    error = "rmse" if problem.name == "custom" else "mape"
+    error = ranking_metric(problem)
     entries.sort(key=lambda entry: (KINDS.index(entry.kind), entry.scores[error][0]))
     return Comparison(problem, measured, grouping, entries, notes)
 
 
-Predictions = dict[tuple[str, str], Array]  # by name and kind
+def ranking_metric(problem: Problem) -> str:
+    """A custom target may be 0 or negative, and then has no percentage error."""
+    return "rmse" if problem.name == "custom" else "mape"
 
 
 def _published(problem: Problem, columns: Columns, notes: list[str]) -> Predictions:
     predictions = {}
     for equation in problem.equations:
         outcome = problem.evaluate(equation, columns)
-        predictions[equation.name, DESIGN_EQUATION if equation.basis == "design" else MEAN_EQUATION] = (
-            outcome.value
-        )
+        kind = DESIGN_EQUATION if equation.basis == "design" else MEAN_EQUATION
+        predictions[equation.name, kind] = outcome.value
         if np.isnan(outcome.value).all():
             notes.append(f"{equation.name} is left out: {outcome.reason(0)}.")
     return predictions
@@ -144,7 +147,8 @@ def _refitted(
         return {}
     folds = series_folds(grouping.labels, FOLDS)
     smallest = take(columns, min((training for training, _ in folds), key=len))
-    predictions, too_few = {}, dict[int, list[str]]()
+    predictions: Predictions = {}
+    too_few: dict[int, list[str]] = {}  # the models that need each number of tests
     for done, recipe in enumerate(recipes, 1):
         if row_count(smallest) < (needed := recipe.least_rows(problem, smallest)):
             too_few.setdefault(needed, []).append(recipe.name)

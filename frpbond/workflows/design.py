@@ -103,8 +103,8 @@ def design(
     """
     inputs = {name: value for name, value in inputs.items() if value is not None}
     unknown = _unknown(model, inputs, solve)
-    gamma = _number(GAMMA, gamma)
-    load, ffu = _number(LOAD, load), None if ffu is None else _number(STRESS_LIMIT, ffu)
+    gamma, load = _number(GAMMA, gamma), _number(LOAD, load)
+    ffu = None if ffu is None else _number(STRESS_LIMIT, ffu)
     _check_demands(model, unknown, ffu)
     known = _known_inputs(model, inputs, unknown)
     if unknown == "rho_v":
@@ -119,16 +119,18 @@ def design(
     fine = search.trials(_round_values(scan.values[max(first - 1, 0)], scan.values[first]))
     best = int(np.argmax(search.acceptable(fine)))
 
-    if fine.values[best] == 0:
-        governs = "strength"
-    elif best == 0 or fine.resistance[best - 1] >= load:
-        governs = "domain"
-    else:
-        governs = "FRP stress" if fine.cap[best - 1] < load else "strength"
     value, resistance, stress = (float(a[best]) for a in (fine.values, fine.resistance, fine.stress))
-    return Design(
-        unknown, value, load, gamma, resistance, stress, ffu, governs, search.predict(np.array([value]), ())
-    )
+    governs, prediction = _governs(fine, best, load), search.predict(np.array([value]), ())
+    return Design(unknown, value, load, gamma, resistance, stress, ffu, governs, prediction)
+
+
+def _governs(trials: _Trials, best: int, load: float) -> str:
+    """What rules out the trial just below the answer."""
+    if trials.values[best] == 0:  # the beam needs no stirrups
+        return "strength"
+    if best == 0 or trials.resistance[best - 1] >= load:
+        return "domain"
+    return "FRP stress" if trials.cap[best - 1] < load else "strength"
 
 
 def _unknown(model: Model, inputs: Mapping[str, ArrayLike], solve: str | None) -> str:

@@ -10,6 +10,8 @@ from frpbond.models.catalogue import SHIPPED, find_model
 from frpbond.problems.problem import Problem
 from frpbond.tables.databases import literature
 
+SAME = 0.005  # values whose logarithms are this close count as equal
+
 
 @dataclass(frozen=True)
 class NearestTests:
@@ -43,8 +45,8 @@ def in_literature(problem: Problem, columns: Columns) -> Mask:
     )
     repeats = np.zeros(len(own), dtype=bool)
     by_result = np.argsort(own[:, 0])
-    starts, ends = np.searchsorted(own[by_result, 0], [published[:, 0] - 0.005, published[:, 0] + 0.005])
+    starts, ends = np.searchsorted(own[by_result, 0], [published[:, 0] - SAME, published[:, 0] + SAME])
     for test, start, end in zip(published, starts, ends, strict=True):
         rows = by_result[start:end]
-        repeats[rows] |= np.all(np.abs(own[rows] - test) <= 0.005, axis=1)
+        repeats[rows] |= np.all(np.abs(own[rows] - test) <= SAME, axis=1)
     return repeats

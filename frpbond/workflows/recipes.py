@@ -1,11 +1,11 @@
-"""From a model's name and settings to a predictor fitted to some tests."""
+"""From a model's name and settings to a predictor fitted to some tests, or to each fold of them."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from itertools import chain, pairwise
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,20 +13,18 @@ import numpy as np
 from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError
 from frpbond.evaluate.splits import Fold, series_folds
-from frpbond.learn.base import Regressor
 from frpbond.models.calibrated import uncalibrated
 from frpbond.models.catalogue import RECOMMENDED, SHIPPED
-from frpbond.models.learned import ESTIMATORS, Feature, LearnedPredictor, estimator_class
+from frpbond.models.learned import ESTIMATORS, LearnedPredictor
 from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor
+from frpbond.models.predictor import Predictor, prediction_errors
 from frpbond.models.published import EquationPredictor
 from frpbond.problems.problem import Problem
-from frpbond.problems.quantity import Quantity
+from frpbond.workflows.estimators import fit_estimator, setting_names, usable_inputs
 from frpbond.workflows.holdout import group_tests
 
 Progress = Callable[[int, int], None]  # called with (done, total)
 
-MOST_WEIGHTS = 100_000
 INNER_FOLDS = 3
 MOST_ROWS_TO_CHOOSE, MOST_CANDIDATE_WEIGHTS = 3000, 170  # these keep the choice of an estimator to seconds
 SLOW_FIT = 0.25  # seconds; quicker fits would be done before other processes had started
@@ -50,9 +48,8 @@ class Recipe:
         predictor = uncalibrated(model.predictor)
         if isinstance(predictor, LearnedPredictor):
             settings = predictor.estimator.get_params() | {"log": predictor.log_target}
-            return cls(
-                predictor.algorithm, {name: settings[name] for name in setting_names(predictor.algorithm)}
-            )
+            known = setting_names(predictor.algorithm)
+            return cls(predictor.algorithm, {name: settings[name] for name in known})
         return cls(predictor.equation.name if isinstance(predictor, EquationPredictor) else RECOMMENDED)
 
     def __str__(self) -> str:
@@ -78,7 +75,7 @@ class Recipe:
         """`columns` hold the target too. Rows of one series share a label."""
         self.check(problem)
         if self.name in ESTIMATORS:
-            return self._fit_estimator(problem, columns, series)
+            return fit_estimator(self, problem, columns, series)
         if self.name != RECOMMENDED:
             return _rescale_equation(problem, self.name, columns)
         if problem.name in SHIPPED:
@@ -101,36 +98,6 @@ class Recipe:
                 "or adapt an existing model with `frpbond calibrate`"
             )
 
-    def _fit_estimator(self, problem: Problem, columns: Columns, series: Indices) -> LearnedPredictor:
-        settings = dict(self.settings)
-        log = settings.pop("log", problem.name != "custom")
-        measured = columns[problem.target.name]
-        if not isinstance(log, bool):
-            raise InputError(f"log must be true or false, not {log!r}")
-        if log and measured.min() <= 0:
-            raise InputError(
-                f"log=true needs a positive {problem.target.name}, but one is {measured.min():g}"
-            )
-        features = tuple(_feature(q, columns[q.name], log) for q in usable_inputs(problem, columns))
-        try:
-            predictor = LearnedPredictor(self.name, self._estimator(settings, len(features)), features, log)
-            tasks = {"groups": series} if self.name == "maml" and _can_be_tasks(series) else {}
-            predictor.estimator.fit(predictor.rows(columns), predictor.targets(measured), **tasks)
-        except (ValueError, TypeError) as error:
-            raise InputError(f"{self}: {error}") from error
-        return _with_absence_variances(predictor, columns)
-
-    def _estimator(self, settings: dict[str, Any], inputs: int) -> Regressor:
-        estimator = estimator_class(self.name)()
-        seeded = {"random_state": self.seed} if "random_state" in estimator.get_params() else {}
-        estimator.set_params(**seeded | settings)
-        widths = [inputs, *np.ravel(settings.get("hidden", [])).tolist(), 1]
-        if all(isinstance(width, int) for width in widths):
-            weights = sum((fan_in + 1) * fan_out for fan_in, fan_out in pairwise(widths))
-            if weights > MOST_WEIGHTS:
-                raise ValueError(f"{weights:,} weights exceed the limit of {MOST_WEIGHTS:,}; use fewer units")
-        return estimator
-
     def _best_estimator(self, problem: Problem, columns: Columns, series: Indices) -> "Recipe":
         """The candidate with the least squared error, on the scale that it learns, in inner folds."""
         some = np.sort(np.random.default_rng(self.seed).permutation(len(series))[:MOST_ROWS_TO_CHOOSE])
@@ -145,10 +112,8 @@ class Recipe:
                 errors = prediction_errors(measured, predicted, relative=problem.name != "custom")
                 return float(np.nan_to_num(np.mean(errors**2), nan=np.inf))
 
-        return min(
-            (replace(candidate, seed=self.seed) for candidate in candidates(len(problem.inputs))),
-            key=inner_error,
-        )
+        seeded = [replace(candidate, seed=self.seed) for candidate in candidates(len(problem.inputs))]
+        return min(seeded, key=inner_error)
 
 
 def candidates(inputs: int) -> list[Recipe]:
@@ -157,13 +122,6 @@ def candidates(inputs: int) -> list[Recipe]:
     networks = [Recipe("bayes", {"hidden": width}) for width in sorted(widths)]
     splines = [Recipe("mars", {"max_degree": degree}) for degree in (1, 2)]
     return [*networks, Recipe("elm", {"ridge": 0.1}), *splines, Recipe("m5")]
-
-
-@cache
-def setting_names(model: str) -> list[str]:
-    if model not in ESTIMATORS:
-        return []
-    return ["log", *(name for name in estimator_class(model)().get_params() if name != "callback")]
 
 
 def held_out(
@@ -177,13 +135,16 @@ def held_out(
 ) -> Array:
     """Each test's prediction by the fit that did not see it. If the first fit is slow, `executor` gets the rest."""
     predict = partial(_fold_predictions, recipe, problem, columns, series)
-    predicted, start = np.full(row_count(columns), np.nan), time.perf_counter()
+    start = time.perf_counter()
     first = predict(folds[0])
-    spread = executor.map if executor and time.perf_counter() - start > SLOW_FIT else map
-    for done, values in enumerate(chain([first], spread(predict, folds[1:]))):
-        predicted[folds[done][1]] = values
+    slow = time.perf_counter() - start > SLOW_FIT
+    rest = executor.map(predict, folds[1:]) if executor and slow else map(predict, folds[1:])
+
+    predicted = np.full(row_count(columns), np.nan)
+    for done, ((_, test), values) in enumerate(zip(folds, chain([first], rest), strict=True), 1):
+        predicted[test] = values
         if progress:
-            progress(done + 1, len(folds))
+            progress(done, len(folds))
     return predicted
 
 
@@ -194,45 +155,6 @@ def _fold_predictions(
     predictor = recipe.fit(problem, take(columns, training), series[training])
     with np.errstate(over="ignore"):
         return predictor.median(take(columns, test))
-
-
-def has_relative_errors(problem: Problem, predictor: Predictor) -> bool:
-    """True for strengths, and for a custom model that learns logarithms."""
-    return problem.name != "custom" or getattr(predictor, "log_target", False)
-
-
-def prediction_errors(measured: Array, predicted: Array, relative: bool) -> Array:
-    return np.log(measured / predicted) if relative else measured - predicted
-
-
-def usable_inputs(problem: Problem, columns: Columns) -> list[Quantity]:
-    """The inputs that describe a specimen, and that at least one of these tests has."""
-    return [q for q in problem.inputs if not q.setting and not np.isnan(columns[q.name]).all()]
-
-
-def _feature(quantity: Quantity, values: Array, log: bool) -> Feature:
-    may_be_absent = not quantity.required and quantity.default is None
-    typical = float(np.nanquantile(values, 0.5, method="lower")) if may_be_absent else None
-    return Feature(quantity.name, log and quantity.plausible[0] > 0 and not quantity.choices, typical)
-
-
-def _with_absence_variances(predictor: LearnedPredictor, columns: Columns) -> LearnedPredictor:
-    """Measure how far each optional input moves the predictions of the tests that have it."""
-    features = []
-    for feature in predictor.features:
-        if feature.typical is not None:
-            known = take(columns, ~np.isnan(columns[feature.name]))
-            blanked = known | {feature.name: np.full(row_count(known), np.nan)}
-            shift = np.log(np.abs(predictor.median(blanked) / predictor.median(known)))
-            feature = replace(feature, absence_variance=float(np.mean(shift**2)))
-        features.append(feature)
-    return replace(predictor, features=tuple(features))
-
-
-def _can_be_tasks(series: Indices) -> bool:
-    """Whether MAML can take the series as tasks: several of them, most with enough rows to split."""
-    sizes = np.unique(series, return_counts=True)[1]
-    return len(sizes) >= 3 and sizes[sizes >= 5].sum() >= len(series) / 2
 
 
 def _rescale_equation(problem: Problem, name: str, columns: Columns) -> EquationPredictor:

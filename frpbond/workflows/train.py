@@ -16,21 +16,16 @@ from frpbond.models.domain import Domain
 from frpbond.models.interval import LEAST_ERRORS, Interval
 from frpbond.models.learned import LearnedPredictor
 from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor
+from frpbond.models.predictor import Predictor, has_relative_errors, prediction_errors
 from frpbond.models.published import EquationPredictor
 from frpbond.problems.problem import Problem
+from frpbond.workflows.estimators import usable_inputs
 from frpbond.workflows.holdout import design_labels, group_tests, require_two_groups
-from frpbond.workflows.recipes import (
-    Progress,
-    Recipe,
-    has_relative_errors,
-    held_out,
-    prediction_errors,
-    usable_inputs,
-)
+from frpbond.workflows.recipes import Progress, Recipe, held_out
 
 FOLDS = 10
 LEAST_DESIGNS = 10  # for an interval: replicates of a few designs say little about the next design
+NO_FRACTILES = f"Fractiles need at least {LEAST_ERRORS} tests of {LEAST_DESIGNS} designs, so there are none."
 
 
 def train(
@@ -59,9 +54,7 @@ def train(
 
     remarks = [*notes] if grouping.by_series else [*notes, grouping.describe()]
     if interval is None:
-        remarks.append(
-            f"Fractiles need at least {LEAST_ERRORS} tests of {LEAST_DESIGNS} designs, so there are none."
-        )
+        remarks.append(NO_FRACTILES)
     card = Card(
         recipe=_describe(recipe, predictor),
         data=data,
@@ -137,15 +130,15 @@ def _domain(problem: Problem, columns: Columns, predictor: Predictor) -> Domain:
     inputs = usable_inputs(problem, columns)
     always = [q.name for q in inputs if (q.required or q.default is not None) and not q.choices]
     names = [q.name for q in inputs if q.name in always or q.name in predictor.inputs]
-    return Domain.fit(
-        {name: columns[name] for name in names}, always, {*problem.part_of, *problem.part_of.values()}
-    )
+    parts = {*problem.part_of, *problem.part_of.values()}
+    return Domain.fit({name: columns[name] for name in names}, jointly=always, parts=parts)
 
 
 def _describe(recipe: Recipe, predictor: Predictor) -> str:
     if isinstance(predictor, LearnedPredictor):
         chosen = ", chosen in inner folds" if recipe.name == RECOMMENDED else ""
-        return f"{predictor.estimator!r}{' on logarithms' * predictor.log_target}{chosen}"
+        scale = " on logarithms" if predictor.log_target else ""
+        return f"{predictor.estimator!r}{scale}{chosen}"
     if isinstance(predictor, EquationPredictor):
         return f"{predictor.equation.title}, scaled by {predictor.scale:.4g}"
     return "a mechanics-shaped form, fitted by generalised least squares with priors and series effects"

@@ -117,3 +117,15 @@ def test_custom_columns_may_be_named_like_options(command):
     Path("new.csv").write_text("sheet\n3\n")
     result = json.loads(command("predict custom new.csv --model m.json --X 1 --x 12 --json"))
     assert result["predicted"] == pytest.approx([24])
+
+
+@pytest.mark.parametrize("words", ["compare sheet --json", "study sheet --json", "predict sheet --nearest"])
+def test_csv_on_standard_output_is_mixed_with_nothing_else(command, examples, words):
+    refusal = command(f"{words} -o -", examples / "sheet_tests.csv", status=2)
+    assert "both write to standard output" in refusal
+
+
+@pytest.mark.parametrize("models", ["elm,recommended", "recommended,elm"])
+def test_a_study_refuses_too_few_tests_for_any_of_its_models(command, examples, models):
+    Path("few.csv").write_text("\n".join((examples / "sheet_tests.csv").read_text().splitlines()[:13]))
+    assert "too few to train elm" in command(f"study sheet few.csv --model {models} --workers 1", status=2)

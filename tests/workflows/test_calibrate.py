@@ -112,6 +112,13 @@ def test_an_equation_gets_fractiles_only_from_enough_tests(sheet_tests):
         calibrate(equation, sheet_tests.columns, "maml")
 
 
+def test_many_tests_of_few_designs_are_told_why_they_get_no_fractiles(sheet_tests):
+    replicates = take(sheet_tests.columns, np.repeat([0, 10, 20, 30], 6))
+    calibrated = calibrate(find_model("sheet", "chen-teng"), replicates)
+    assert calibrated.interval is None
+    assert any("19 tests of 10 designs" in note for note in calibrated.card.notes)
+
+
 def test_calibrating_twice_is_much_like_pooling():
     model = find_model("sheet")
     tests = laboratory(model, np.random.default_rng(4), 61, 1.2, 0.12)

@@ -26,17 +26,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frpbond.arrays import Array, Columns, Indices, take
+from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.learn.levenberg_marquardt import least_squares
 from frpbond.models.model import Model
+from frpbond.models.predictor import has_relative_errors, prediction_errors
 from frpbond.models.random_effects import Designs, Whitening
 from frpbond.models.trends import FAR, PREDICTION, Trends
 from frpbond.problems.forms.form import Deviations
-from frpbond.workflows.recipes import has_relative_errors, prediction_errors
 
 PRIOR_DESIGNS = 12  # ν
 UNKNOWN_SCATTER = 0.3  # in logarithms, for a model whose error was never measured
-STEPS = 60
+STEPS = 60  # of (4)
 
 
 class Prior(NamedTuple):
@@ -76,10 +76,10 @@ class Laboratory:
 
     def __init__(self, model: Model, trends: Trends, tests: Columns) -> None:
         problem = model.problem
-        strength = tests.get("fc", tests.get("fut", np.zeros(len(tests[problem.target.name]))))
-        self.designs = Designs(
-            {q.name: tests[q.name] for q in problem.inputs}, np.unique_inverse(strength)[1]
-        )
+        # Tests of equal concrete or masonry strength count as a batch, which `Designs` treats as a series.
+        strength = tests.get("fc", tests.get("fut", np.zeros(row_count(tests))))
+        batches = np.unique_inverse(strength).inverse_indices
+        self.designs = Designs({q.name: tests[q.name] for q in problem.inputs}, batches)
         self.features = trends.features(self.designs.columns, trends.base.median(self.designs.columns))
         relative = has_relative_errors(problem, trends.base)
         self.test_errors = prediction_errors(tests[problem.target.name], trends.base.median(tests), relative)
@@ -112,9 +112,8 @@ def update(
     u = root.T @ root @ A.T @ b  # (2)
     freedom = PRIOR_DESIGNS + len(laboratory.errors)
     factor = max((PRIOR_DESIGNS + np.sum((b - A @ u) ** 2)) / freedom, least_factor)  # (3)
-    return Posterior(
-        bounded_weights(A, b, s, trends), s * u, np.sqrt(factor) * root * s, float(factor), freedom
-    )
+    weights = bounded_weights(A, b, s, trends)
+    return Posterior(weights, s * u, np.sqrt(factor) * root * s, float(factor), freedom)
 
 
 def bounded_weights(A: Array, b: Array, s: Array, trends: Trends) -> Array:

@@ -12,9 +12,9 @@ from frpbond.arrays import Array, Columns, Indices
 from frpbond.learn import MAML, BackpropNet
 from frpbond.models.catalogue import LESSONS, shipped_path
 from frpbond.models.model import Model
+from frpbond.models.predictor import prediction_errors
 from frpbond.models.trends import Trends
 from frpbond.workflows.calibrate.bayes import Prior, learn_prior
-from frpbond.workflows.recipes import prediction_errors
 
 HIDDEN, STEPS, RATE = 16, 10, 0.02  # every network fine-tunes alike, so that only its start differs
 
@@ -44,8 +44,11 @@ class Lessons:
         trends, median = Trends.of(model), model.predictor.median(tests)
         features = trends.features(tests, median)[:, 1:]
         errors = prediction_errors(tests[model.problem.target.name], median, relative=True)
-        plain, *meta = (networks := _networks()).values()
-        plain.fit(features, errors).set_params(optimizer="gd", schedule="constant", weight_decay=0.0)
+        networks = _networks()
+        plain, *meta = networks.values()
+        plain.fit(features, errors)
+        # From here on it takes plain gradient steps, as the meta-learned networks do.
+        plain.set_params(optimizer="gd", schedule="constant", weight_decay=0.0)
         for network in meta:
             network.fit(features, errors, groups=series)
         return cls(learn_prior(model, trends, tests, series), networks)

@@ -1,4 +1,4 @@
-"""The methods of calibration, and the model that each gives."""
+"""The methods of calibration: how each adapts a model's predictor and its interval."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,25 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from frpbond import __version__
-from frpbond.arrays import Array, Columns, take
+from frpbond.arrays import Array, Columns
 from frpbond.errors import InputError
-from frpbond.evaluate.splits import series_folds
 from frpbond.learn import MAML
 from frpbond.models.calibrated import CalibratedPredictor, uncalibrated
-from frpbond.models.card import Card
-from frpbond.models.interval import LEAST_ERRORS, Interval
+from frpbond.models.interval import Interval
 from frpbond.models.learned import LearnedPredictor
 from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor
+from frpbond.models.predictor import Predictor, has_relative_errors
 from frpbond.models.trends import Trends
 from frpbond.workflows.calibrate import bayes
 from frpbond.workflows.calibrate.literature import Lessons, shipped_lessons
-from frpbond.workflows.calibrate.screening import screen
-from frpbond.workflows.holdout import design_labels
-from frpbond.workflows.recipes import has_relative_errors
-from frpbond.workflows.train import data_checksum, held_out_interval, score
 
 METHODS = {
     "bayes": "a Bayesian update of the level and the trends",
@@ -33,68 +26,10 @@ METHODS = {
     "maml": "fine-tuning a network learned by MAML",
     "maml-first-order": "fine-tuning a network learned by first-order MAML",
 }
+NETWORK_METHODS = ("fine-tune", "maml", "maml-first-order")
 NETWORK_SETTINGS = ("epochs", "learning_rate", "frozen")
 STEPS_PER_TEST, MOST_STEPS = 5, 200  # for a network of the user's: more tests bear more steps
-FOLDS = 10
-WORSE = 1.1
-LEAST_SCORED = 3  # designs, to hold any out
 PROJECTION_SPREAD = 0.03  # how closely the trends are made to follow a network
-
-
-def calibrate(
-    model: Model,
-    tests: Columns,
-    method: str = "bayes",
-    settings: Mapping[str, Any] | None = None,
-    *,
-    data: str = "",
-) -> Model:
-    """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network."""
-    _check_method(model, method, settings or {})
-    if model.card.data_checksum == data_checksum(tests):
-        unchanged = "It had learned from these very tests already, so calibrating on them changed nothing."
-        return replace(model, card=replace(model.card, notes=(*model.card.notes, unchanged)))
-    before = model.predict_columns(tests).predicted  # refuses a test that the model has no value for
-    measured = tests[model.problem.target.name]
-    remarks = screen(model, tests, before)
-    predictor, interval = adapt(model, tests, method, settings)
-
-    designs = design_labels(model.problem, tests)
-    folds = series_folds(designs, FOLDS) if designs.max() + 1 >= LEAST_SCORED else []
-    unseen = np.full(len(measured), np.nan)
-    for training, test in folds:
-        unseen[test] = adapt(model, take(tests, training), method, settings)[0].median(take(tests, test))
-    if interval is None and folds:
-        interval = held_out_interval(model.problem, tests, predictor, unseen, method)
-
-    notes = ["It is for the laboratory, materials and set-up of these tests.", *remarks]
-    accuracy = (score("calibrated", measured, unseen), score("before", measured, before)) if folds else ()
-    if accuracy and accuracy[0].rmse > WORSE * accuracy[1].rmse:
-        notes.append("Calibrating made the held-out error worse: check the tests, or keep the earlier model.")
-    if interval is None:
-        notes.append(f"Fractiles of this model need at least {LEAST_ERRORS} tests, so there are none.")
-    if not folds:
-        notes.append(f"So few designs cannot show the gain. Before: {model.card.summary()}")
-    card = Card(
-        recipe=f"{model.name} (SHA-256 {model.checksum[:12]}), calibrated by {METHODS[method]}",
-        data=data,
-        data_checksum=data_checksum(tests),
-        credit=model.card.credit,
-        rows=len(measured),
-        series=1,
-        protocol=f"your unseen designs, {len(folds)}-fold" if folds else "",
-        accuracy=accuracy,
-        notes=tuple(notes),
-        version=__version__,
-    )
-    return Model(
-        model.problem,
-        f"{model.name.removesuffix(', calibrated')}, calibrated",
-        predictor,
-        interval,
-        model.domain.including(tests),
-        card,
-    )
 
 
 def adapt(
@@ -106,7 +41,7 @@ def adapt(
 ) -> tuple[Predictor, Interval | None]:
     """The adapted predictor, and its interval where a prior supports one. `lessons` default to the shipped ones."""
     try:
-        if method not in ("bayes", "scale") and _own_network(model):
+        if method in NETWORK_METHODS and _own_network(model):
             return _fine_tune_itself(model, tests, settings or {}), None
         if isinstance(uncalibrated(model.predictor), MechanicsPredictor):
             lessons = lessons or shipped_lessons(model.problem.name)
@@ -118,23 +53,21 @@ def adapt(
 def _correct(
     model: Model, tests: Columns, method: str, settings: Mapping[str, Any], lessons: Lessons | None
 ) -> tuple[Predictor, Interval | None]:
+    """Leave the predictor as it is, and put a level and trends on top."""
     from scipy.special import stdtrit
 
     earlier = model.predictor if isinstance(model.predictor, CalibratedPredictor) else None
     trends = earlier.trends if earlier else Trends.of(model, tests)
     laboratory = bayes.Laboratory(model, trends, tests)
-    prior = bayes.Prior.from_scatter(trends, _scatter(model, tests))
-    if lessons:
-        prior = lessons.prior._replace(slopes=prior.slopes | lessons.prior.slopes)
-    if earlier and model.interval:
-        prior = prior.with_noise(model.interval.variance)
+    prior = _prior(model, trends, tests, lessons)
     # An estimator may have been trained on some of these tests, and then its small errors on them prove nothing.
-    least_factor = float(isinstance(trends.base, LearnedPredictor))
+    least_factor = 1.0 if isinstance(trends.base, LearnedPredictor) else 0.0
     posterior = bayes.update(prior, trends, laboratory, least_factor, earlier.posterior if earlier else None)
     if method == "bayes":
         weights = posterior.weights
     elif method == "scale":
-        weights = np.eye(len(posterior.weights))[0] * laboratory.errors.mean()
+        level_only = np.eye(len(posterior.weights))[0]
+        weights = level_only * laboratory.errors.mean()
     else:
         assert lessons is not None
         weights = _follow_network(model, trends, laboratory, prior, lessons, method, settings)
@@ -145,6 +78,16 @@ def _correct(
     reach = float(stdtrit(posterior.freedom, 0.95) * np.sqrt(variance))
     interval = Interval(-reach, reach, variance, relative) if model.interval else None
     return CalibratedPredictor(trends, weights, doubt, relative), interval
+
+
+def _prior(model: Model, trends: Trends, tests: Columns, lessons: Lessons | None) -> bayes.Prior:
+    """The literature's where it has one. A calibrated model keeps the noise that its earlier tests showed."""
+    prior = bayes.Prior.from_scatter(trends, _scatter(model, tests))
+    if lessons:
+        prior = lessons.prior._replace(slopes=prior.slopes | lessons.prior.slopes)
+    if isinstance(model.predictor, CalibratedPredictor) and model.interval:
+        prior = prior.with_noise(model.interval.variance)
+    return prior
 
 
 def _follow_network(
@@ -162,9 +105,8 @@ def _follow_network(
     expected = lessons.fine_tuned(method, laboratory.features, laboratory.errors, at, **settings)
     s = prior.spreads(trends)
     A = np.vstack([at * s / PROJECTION_SPREAD, np.eye(len(s))])
-    return bayes.bounded_weights(
-        A, np.concatenate([expected / PROJECTION_SPREAD, np.zeros(len(s))]), s, trends
-    )
+    b = np.concatenate([expected / PROJECTION_SPREAD, np.zeros(len(s))])
+    return bayes.bounded_weights(A, b, s, trends)
 
 
 def _scatter(model: Model, tests: Columns) -> float:
@@ -192,10 +134,11 @@ def _fine_tune_itself(model: Model, tests: Columns, settings: Mapping[str, Any])
     return replace(predictor, estimator=_own_network(model).adapt(rows, targets, **steps))
 
 
-def _check_method(model: Model, method: str, settings: Mapping[str, Any]) -> None:
+def check_method(model: Model, method: str, settings: Mapping[str, Any]) -> None:
+    """Refuse an unknown method or setting, or a method that cannot adapt this model."""
     if method not in METHODS:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
-    known = () if method in ("bayes", "scale") else NETWORK_SETTINGS
+    known = NETWORK_SETTINGS if method in NETWORK_METHODS else ()
     if unknown := [name for name in settings if name not in known]:
         raise InputError(
             f"{method} has no setting {unknown[0]!r}; the networks have {', '.join(NETWORK_SETTINGS)}"
@@ -207,6 +150,6 @@ def _check_method(model: Model, method: str, settings: Mapping[str, Any]) -> Non
         )
     network = _own_network(model)
     able = isinstance(network, MAML) or (network and method == "fine-tune")
-    if known and not able and not isinstance(model.predictor, MechanicsPredictor):
+    if method in NETWORK_METHODS and not able and not isinstance(model.predictor, MechanicsPredictor):
         trained = "maml or backprop" if method == "fine-tune" else "maml"
         raise InputError(f"{method} cannot adapt {model.name}: use bayes, or train with --model {trained}")

@@ -4,14 +4,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from frpbond.arrays import Array, Columns
+from frpbond.arrays import Array, Columns, Mask
 from frpbond.errors import InputError
 from frpbond.models.calibrated import uncalibrated
 from frpbond.models.catalogue import SHIPPED
 from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
+from frpbond.models.predictor import has_relative_errors
 from frpbond.workflows.nearest import in_literature
-from frpbond.workflows.recipes import has_relative_errors
 
 ODD = 3.5  # standard errors of the model
 ABSURD, ABSURD_RATIO = 5.0, 4.0  # standard errors, and a factor: a test must pass both
@@ -35,17 +35,16 @@ def _outliers(model: Model, tests: Columns, predicted: Array) -> list[str]:
     errors = np.log(measured / predicted)
     scatter = np.sqrt(model.interval.variance) if model.interval else base.deviations.noise
 
-    def listed(rows: np.ndarray) -> str:
+    def listed(rows: Mask) -> str:
         named = [
             f"test {row + 1} has {target.show(measured[row])} for a predicted {target.show(predicted[row])}"
             for row in np.flatnonzero(rows)[:MOST_NAMED]
         ]
-        return "; ".join(named) + "; and more" * int(rows.sum() > MOST_NAMED)
+        return "; ".join(named) + ("; and more" if rows.sum() > MOST_NAMED else "")
 
     absurd = np.abs(errors) > max(ABSURD * scatter, np.log(ABSURD_RATIO))
-    if absurd.mean() >= 0.5 or np.any(
-        errors[absurd] > 0
-    ):  # a stray early failure is real, and on the safe side
+    # A stray early failure passes: it is real, and on the safe side.
+    if absurd.mean() >= 0.5 or np.any(errors[absurd] > 0):
         raise InputError(
             f"{listed(absurd)}. No laboratory differs so much: check the values and units, leave out a test that "
             "failed otherwise, or fit afresh with `frpbond train`"

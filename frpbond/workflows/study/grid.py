@@ -6,7 +6,8 @@ from itertools import product
 from typing import Any
 
 from frpbond.errors import InputError
-from frpbond.workflows.recipes import Recipe, setting_names
+from frpbond.workflows.estimators import setting_names
+from frpbond.workflows.recipes import Recipe
 
 MOST_MODELS = 10_000
 

@@ -43,9 +43,8 @@ def appending(path: str | Path, settings: dict[str, Any]) -> Iterator[tuple[Resu
             temporary.write_bytes(_line({"format": FORMAT, "version": VERSION, "study": settings}))
     results, whole = read(path)
     # The protocol only puts the other settings into words.
-    if differing := [
-        key for key in settings if key != "protocol" and settings[key] != results.settings.get(key)
-    ]:
+    differing = [key for key in settings if key != "protocol" and settings[key] != results.settings.get(key)]
+    if differing:
         raise InputError(
             f"{path} holds a study with other {' and '.join(differing)}: repeat the command that began it, "
             "or name another study file"

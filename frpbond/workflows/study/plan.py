@@ -76,7 +76,9 @@ class Study:
         grouping = group_tests(problem, columns, series)
         require_two_groups(grouping)
         study = cls(problem, columns, grouping, tuple(recipes), repeats, split, test_fraction, seed)
-        recipes[0].require_rows(problem, take(columns, study.fold(0)[0]))
+        training = take(columns, study.fold(0)[0])
+        for name in dict.fromkeys(recipe.name for recipe in recipes):
+            Recipe(name).require_rows(problem, training)
         return study
 
     @cached_property

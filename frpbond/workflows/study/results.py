@@ -10,6 +10,7 @@ from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.study.plan import METRICS, Run
 
 HIGHER_IS_BETTER = ("r2", "squared_correlation")
+STATISTICS = ("mean", "sd", "median", "p5", "p95")
 
 
 @dataclass
@@ -63,16 +64,8 @@ class Results:
 
     def statistics(self, metric: str, side: str = "test") -> dict[str, Array]:
         """For each model: mean, standard deviation, median, and the 5% and 95% points over the splits."""
-        rows = []
-        for scores in self.scores(metric, side):
-            known = scores[~np.isnan(scores)]
-            deviation = known.std(ddof=1) if len(known) > 1 else np.nan
-            rows.append(
-                (known.mean(), deviation, *np.quantile(known, (0.5, 0.05, 0.95)))
-                if len(known)
-                else [np.nan] * 5
-            )
-        return dict(zip(("mean", "sd", "median", "p5", "p95"), np.array(rows).T, strict=True))
+        rows = [_statistics(scores[~np.isnan(scores)]) for scores in self.scores(metric, side)]
+        return dict(zip(STATISTICS, np.array(rows).T, strict=True))
 
     def ranking(self, metric: str = "rmse") -> list[int]:
         """The models from best to worst mean test score. One with failed runs comes after those with none."""
@@ -95,3 +88,11 @@ class Results:
             table |= {f"{metric}_{name}": values for name, values in self.statistics(metric).items()}
             table[f"train_{metric}_mean"] = self.statistics(metric, "train")["mean"]
         return table
+
+
+def _statistics(scores: Array) -> list[float]:
+    """In the order of STATISTICS."""
+    if not len(scores):
+        return [np.nan] * len(STATISTICS)
+    deviation = scores.std(ddof=1) if len(scores) > 1 else np.nan
+    return [scores.mean(), deviation, *np.quantile(scores, (0.5, 0.05, 0.95))]

@@ -1,0 +1,78 @@
+"""A whole calibration: screen the tests, adapt the model, measure the gain, and write the new card."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from frpbond.arrays import Columns, take
+from frpbond.evaluate.splits import series_folds
+from frpbond.models.card import Card, Score
+from frpbond.models.interval import Interval
+from frpbond.models.model import Model
+from frpbond.workflows.calibrate.methods import METHODS, adapt, check_method
+from frpbond.workflows.calibrate.screening import screen
+from frpbond.workflows.holdout import design_labels
+from frpbond.workflows.train import NO_FRACTILES, data_checksum, held_out_interval, score
+
+FOLDS = 10
+LEAST_SCORED = 3  # designs, to hold any out
+WORSE = 1.1  # the card warns if calibrating multiplies the RMSE by more than this
+
+
+def calibrate(
+    model: Model,
+    tests: Columns,
+    method: str = "bayes",
+    settings: Mapping[str, Any] | None = None,
+    *,
+    data: str = "",
+) -> Model:
+    """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network."""
+    check_method(model, method, settings or {})
+    checksum = data_checksum(tests)
+    if model.card.data_checksum == checksum:
+        unchanged = "It had learned from these very tests already, so calibrating on them changed nothing."
+        return replace(model, card=replace(model.card, notes=(*model.card.notes, unchanged)))
+    before = model.predict_columns(tests).predicted  # refuses a test that the model has no value for
+    measured = tests[model.problem.target.name]
+    cautions = screen(model, tests, before)
+    predictor, interval = adapt(model, tests, method, settings)
+
+    designs = design_labels(model.problem, tests)
+    folds = series_folds(designs, FOLDS) if designs.max() + 1 >= LEAST_SCORED else []
+    unseen = np.full(len(measured), np.nan)
+    for training, test in folds:
+        unseen[test] = adapt(model, take(tests, training), method, settings)[0].median(take(tests, test))
+    if interval is None and folds:
+        interval = held_out_interval(model.problem, tests, predictor, unseen, method)
+    accuracy = (score("calibrated", measured, unseen), score("before", measured, before)) if folds else ()
+
+    card = Card(
+        recipe=f"{model.name} (SHA-256 {model.checksum[:12]}), calibrated by {METHODS[method]}",
+        data=data,
+        data_checksum=checksum,
+        credit=model.card.credit,
+        rows=len(measured),
+        series=1,
+        protocol=f"your unseen designs, {len(folds)}-fold" if folds else "",
+        accuracy=accuracy,
+        notes=_notes(model, cautions, accuracy, interval),
+    )
+    name = f"{model.name.removesuffix(', calibrated')}, calibrated"
+    return Model(model.problem, name, predictor, interval, model.domain.including(tests), card)
+
+
+def _notes(
+    earlier: Model, cautions: list[str], accuracy: tuple[Score, ...], interval: Interval | None
+) -> tuple[str, ...]:
+    """`accuracy` holds the scores after and before, or nothing where the designs are too few."""
+    notes = ["It is for the laboratory, materials and set-up of these tests.", *cautions]
+    if accuracy and accuracy[0].rmse > WORSE * accuracy[1].rmse:
+        notes.append("Calibrating made the held-out error worse: check the tests, or keep the earlier model.")
+    if interval is None:
+        notes.append(NO_FRACTILES)
+    if not accuracy:
+        notes.append(f"So few designs cannot show the gain. Before: {earlier.card.summary()}")
+    return tuple(notes)
