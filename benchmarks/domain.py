@@ -14,13 +14,15 @@ def inside(domain, columns):
 
 
 def shares(problem):
-    tests, names = literature(problem), list(find_model(problem).domain.clusters.offsets)
+    tests, shipped = literature(problem), find_model(problem).domain
+    names, parts = list(shipped.clusters.offsets), shipped.least_nonzero
     columns = {name: tests.columns[name] for name in names}
     folds = series_folds(tests.series, 10)
     unseen = [
-        inside(Domain.fit(take(columns, training), names), take(columns, test)) for training, test in folds
+        inside(Domain.fit(take(columns, training), names, parts), take(columns, test))
+        for training, test in folds
     ]
-    domain, rng = Domain.fit(columns, names), np.random.default_rng(0)
+    domain, rng = Domain.fit(columns, names, parts), np.random.default_rng(0)
     drawn = {name: rng.uniform(*domain.ranges[name], 20_000) for name in names}
     possible = take(drawn, drawn["bf"] <= drawn["bc"]) if problem == "sheet" else drawn
     return np.concatenate(unseen).mean(), inside(domain, possible).mean()

@@ -53,11 +53,12 @@ def run(args: argparse.Namespace) -> None:
         from frpbond.report.calculation import write_calculation
 
         write_calculation(args.report, prediction, args.units)
-    if args.output:
-        _write(prediction, specimens, display, args)
+    if args.output and args.output.lower().endswith(".json"):
+        _write_json(args.output, predictions.document(prediction, display, nearest))
+    elif args.output:
+        _write_table(prediction, specimens, display, args)
     if args.json:
-        document = predictions.document(prediction, display)
-        print_json(document | {"nearest": nearest.columns} if nearest else document)
+        print_json(predictions.document(prediction, display, nearest))
     elif args.output:
         note(*predictions.table_remarks(prediction, display, args.details))
     elif specimens:
@@ -79,20 +80,21 @@ def _predict(model: Model, args: argparse.Namespace) -> "tuple[Prediction, Speci
     return model.predict_columns(specimens.columns, row_numbers=specimens.rows), specimens
 
 
-def _write(
+def _write_json(path: str, document: object) -> None:
+    from frpbond.tables.atomic import replacing
+
+    with replacing(path) as temporary, temporary.open("w") as file:
+        print_json(document, file)
+
+
+def _write_table(
     prediction: Prediction, specimens: "Specimens | None", display: Display, args: argparse.Namespace
 ) -> None:
-    if args.output.lower().endswith(".json"):
-        from frpbond.tables.atomic import replacing
+    from frpbond.tables.writer import write_table
 
-        with replacing(args.output) as temporary, temporary.open("w") as file:
-            print_json(predictions.document(prediction, display), file)
-    else:
-        from frpbond.tables.writer import write_table
-
-        inputs = predictions.input_columns(prediction, list(options.specimen(args)), display)
-        results = predictions.columns(prediction, display, args.details)
-        write_table(args.output, inputs | results, beside=specimens)
+    inputs = predictions.input_columns(prediction, list(options.specimen(args)), display)
+    results = predictions.columns(prediction, display, args.details)
+    write_table(args.output, inputs | results, beside=specimens)
 
 
 def _nearest(prediction: Prediction) -> "NearestTests":

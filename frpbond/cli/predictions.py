@@ -79,7 +79,7 @@ def _equations_text(prediction: Prediction, display: Display) -> str:
     return "\n".join(lines).rstrip()
 
 
-def document(prediction: Prediction, display: Display) -> dict[str, Any]:
+def document(prediction: Prediction, display: Display, nearest: "NearestTests | None") -> dict[str, Any]:
     """For one specimen, plain values. For a file, a list in place of each, with null where there is none."""
     model, problem = prediction.model, prediction.model.problem
     unit, single = problem.target.unit, prediction.shape == ()
@@ -106,6 +106,7 @@ def document(prediction: Prediction, display: Display) -> dict[str, Any]:
         "assumptions": _assumptions(prediction),
         "accuracy": model.card.summary(),
         "notes": problem.notes,
+        **({"nearest": _nearest_columns(prediction, nearest, display)} if nearest else {}),
     }
 
 
@@ -201,6 +202,11 @@ def _never_given(prediction: Prediction) -> list[str]:
     quantities = map(prediction.model.problem.quantity, prediction.model.predictor.inputs)
     optional = [(q, prediction.columns[q.name]) for q in quantities if not q.required and not q.setting]
     return [q.name for q, values in optional if np.all(np.isnan(values) | (values == q.default))]
+
+
+def _nearest_columns(prediction: Prediction, nearest: "NearestTests", display: Display) -> dict[str, Any]:
+    quantity = prediction.model.problem.quantity
+    return {name: display.value(values, quantity(name).unit) for name, values in nearest.columns.items()}
 
 
 def nearest_text(prediction: Prediction, nearest: "NearestTests", display: Display) -> str:

@@ -22,7 +22,7 @@ class Score:
 class Card:
     recipe: str
     data: str = ""
-    data_checksum: str = ""  # SHA-256 of the numbers fitted
+    data_checksum: str = ""  # SHA-256 of each table learned from, the latest first
     credit: str = ""
     rows: int = 0
     series: int = 0

@@ -122,7 +122,7 @@ def _fitted(problem: Problem, columns: Columns, own: Mapping[str, Model], notes:
         with np.errstate(all="ignore"):
             results = model.formula(columns)
         predictions[name, kind] = np.where(np.isfinite(results["predicted"]), results["predicted"], np.nan)
-        if model.card.data_checksum == data_checksum(columns):
+        if data_checksum(columns) in model.card.data_checksum:
             notes.append(f"{name} was fitted to these very tests, so its scores flatter it.")
         elif kind == OWN_MODEL and model.card.rows:
             notes.append(f"The scores of {name} hold only if it was fitted to none of these tests.")

@@ -130,6 +130,10 @@ def test_an_input_is_never_overwritten(command, examples):
 def test_the_nearest_tests_come_from_the_database(command, databases):
     nearest = json.loads(command(SHEET, "--nearest", "--json"))["nearest"]
     assert len(nearest["Pu"]) == 5
+    command(SHEET, "--nearest", "--units", "us", "-o", "us.json")
+    assert json.loads(Path("us.json").read_text())["nearest"]["bf"][0] * 25.4 == pytest.approx(
+        nearest["bf"][0]
+    )
     assert all(60 <= width <= 150 for width in nearest["bf"])
 
 

@@ -138,4 +138,5 @@ def test_a_slip_is_refused_and_an_odd_result_is_named():
         "test 3 has" in note for note in calibrate(model, tests | {"Pu": tests["Pu"] * [1, 1, 3]}).card.notes
     )
     once = calibrate(model, tests)
-    assert calibrate(once, tests).predictor is once.predictor
+    twice = calibrate(once, take(tests, slice(1)) | {"Pu": 1.1 * tests["Pu"][:1]})
+    assert calibrate(twice, tests).predictor is twice.predictor

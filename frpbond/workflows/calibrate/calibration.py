@@ -32,7 +32,7 @@ def calibrate(
     """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network."""
     check_method(model, method, settings or {})
     checksum = data_checksum(tests)
-    if model.card.data_checksum == checksum:
+    if checksum in model.card.data_checksum:
         unchanged = "It had learned from these very tests already, so calibrating on them changed nothing."
         return replace(model, card=replace(model.card, notes=(*model.card.notes, unchanged)))
     before = model.predict_columns(tests).predicted  # refuses a test that the model has no value for
@@ -52,7 +52,7 @@ def calibrate(
     card = Card(
         recipe=f"{model.name} (SHA-256 {model.checksum[:12]}), calibrated by {METHODS[method]}",
         data=data,
-        data_checksum=checksum,
+        data_checksum=f"{checksum} {model.card.data_checksum}".strip(),
         credit=model.card.credit,
         rows=len(measured),
         series=1,
