@@ -18,12 +18,13 @@ from frpbond.cli.terminal import format_table
 from frpbond.evaluate.metrics import mape
 from frpbond.evaluate.resampling import bootstrap_interval
 from frpbond.evaluate.splits import series_folds
-from frpbond.models.catalogue import REFERENCE_EQUATION, SHIPPED
+from frpbond.models.catalogue import REFERENCE_EQUATION, SHIPPED, find_model
 from frpbond.problems import get_problem
 from frpbond.tables.databases import literature
 from frpbond.workflows.calibrate.literature import Lessons
 from frpbond.workflows.calibrate.methods import METHODS, adapt
 from frpbond.workflows.holdout import design_labels
+from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
 LEAST_DESIGNS = 8
@@ -44,12 +45,11 @@ def predictions(model, lessons, seen, scored):
     for method in METHODS:
         predictor, interval = adapt(model, seen, method, lessons=lessons)
         yield method, replace(model, predictor=predictor, interval=interval).formula(scored)
-    equation = problem.equation(REFERENCE_EQUATION[problem.name])
-    at_seen, at_scored = (problem.evaluate(equation, tests).value for tests in (seen, scored))
     if problem.name != "bar":  # its equation needs the cover, which many series lack
-        scale = np.exp(np.mean(np.log(seen[problem.target.name] / at_seen)))
-        yield equation.name, {"predicted": at_scored}
-        yield f"{equation.name}, rescaled", {"predicted": scale * at_scored}
+        name = REFERENCE_EQUATION[problem.name]
+        rescaled = Recipe(name).fit(problem, seen, design_labels(problem, seen))
+        yield name, {"predicted": find_model(problem.name, name).predictor.median(scored)}
+        yield f"{name}, rescaled", {"predicted": rescaled.median(scored)}
 
 
 def scores(measured, results):

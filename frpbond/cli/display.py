@@ -3,7 +3,7 @@
 from typing import Any
 
 from frpbond.cli.terminal import number
-from frpbond.problems.units import display_unit, factor
+from frpbond.problems.units import display_unit, display_value, heading
 
 
 class Display:
@@ -16,7 +16,7 @@ class Display:
         return display_unit(unit, self.system)
 
     def value(self, value: Any, unit: str) -> Any:
-        return value if value is None or self.unit(unit) == unit else value * factor(unit, self.unit(unit))
+        return display_value(value, unit, self.system)
 
     def number(self, value: float | None, unit: str) -> str:
         return number(self.value(value, unit))
@@ -25,4 +25,4 @@ class Display:
         return f"{self.number(value, unit)} {self.unit(unit)}".strip()
 
     def heading(self, name: str, unit: str) -> str:
-        return f"{name} ({self.unit(unit)})" if unit else name
+        return heading(name, unit, self.system)

@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
             "ranges": model.domain.ranges,
             "inputs": records(explanation.table()),
         }
-        print_json(identity | facts | {"removal": records(_removal_table(removal))})
+        print_json(identity | facts | {"removal": [asdict(step) for step in removal]})
     else:
         print(card_text(model), _inputs_text(explanation), sep="\n\n")
         if removal:
@@ -72,17 +72,6 @@ def _inputs_text(explanation: Explanation) -> str:
     return f"{format_table(list(table), rows)}\n\n{paragraph(f'At {where}: {key}.')}"
 
 
-def _removal_table(removal: list[Removal]) -> dict[str, list[object]]:
-    return {name: [getattr(step, name) for step in removal] for name in ("removed", "mape", "rmse")}
-
-
 def _removal_text(removal: list[Removal]) -> str:
-    rows = [
-        (
-            f"also without {step.removed}" if step.removed else "every input",
-            number(step.mape, 3),
-            number(step.rmse, 3),
-        )
-        for step in removal
-    ]
+    rows = [(step.label, number(step.mape, 3), number(step.rmse, 3)) for step in removal]
     return format_table(("Refitted, on held-out tests", "MAPE %", "RMSE"), rows)

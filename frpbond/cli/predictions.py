@@ -70,7 +70,7 @@ def _equations_text(prediction: Prediction, display: Display) -> str:
         return ""
     _, header, *body = rows  # the first group needs no blank row above it
     lines = [format_table(header, body), ""]
-    means = [outcome.value[0] for outcome in outcomes if outcome.equation.basis == "mean"]
+    means = prediction.mean_values()
     if prediction.model.interval is None and len(means) > 2:
         low, middle, high = (display.text(value, target.unit) for value in np.quantile(means, (0, 0.5, 1)))
         lines.append(f"The mean values spread from {low} to {high}, with a median of {middle}.")
@@ -149,7 +149,7 @@ def input_columns(prediction: Prediction, names: list[str], display: Display) ->
 
 def table_text(prediction: Prediction, specimens: "Specimens", display: Display, details: bool) -> str:
     """A line for each specimen of a file."""
-    shown, problem = prediction.head(MOST_ROWS_SHOWN), prediction.model.problem
+    shown, problem = prediction.part(slice(MOST_ROWS_SHOWN)), prediction.model.problem
     required = [quantity.name for quantity in problem.inputs if quantity.required]
     labels = _labels(specimens, problem)
     table = {"row": [str(row) for row in specimens.rows[:MOST_ROWS_SHOWN]], **labels}
@@ -211,6 +211,7 @@ def _nearest_columns(prediction: Prediction, nearest: "NearestTests", display: D
 
 def nearest_text(prediction: Prediction, nearest: "NearestTests", display: Display) -> str:
     quantities = [prediction.model.problem.quantity(name) for name in nearest.columns]
-    cells = [[f"{display.value(value, q.unit):.4g}" for value in nearest.columns[q.name]] for q in quantities]
+    columns = _nearest_columns(prediction, nearest, display)
+    cells = [[f"{value:.4g}" for value in values] for values in columns.values()]
     table = format_table([display.heading(q.name, q.unit) for q in quantities], zip(*cells, strict=True), ">")
     return f"{paragraph(f'The nearest real tests (credit: {nearest.credit}):')}\n{table}"

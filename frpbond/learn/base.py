@@ -58,8 +58,12 @@ class Regressor(ABC):
         predicted = np.empty(len(rows))
         for start in range(0, len(rows), PREDICT_BLOCK):
             block = slice(start, start + PREDICT_BLOCK)
-            predicted[block] = self.formula(rows[block])
+            predicted[block] = self._evaluate(rows[block])
         return predicted
+
+    def _evaluate(self, X: Array) -> Array:
+        """`formula`, unless an estimator has a faster way through real rows."""
+        return self.formula(X)
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """R² = 1 - SSE/SST. For a constant target it is 1 if the fit is exact, else 0."""
@@ -82,8 +86,7 @@ class Regressor(ABC):
 
     def _checked_rows(self, X: ArrayLike) -> Array:
         """Rows for a fitted estimator, with the columns in the order of the fit."""
-        if not hasattr(self, "n_features_in_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
+        require_fitted(self)
         if hasattr(self, "feature_names_in_"):
             X = match_columns(X, list(self.feature_names_in_))
         rows = as_matrix(X)
@@ -140,3 +143,8 @@ class Regressor(ABC):
         from sklearn.utils import RegressorTags, Tags, TargetTags
 
         return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+
+def require_fitted(estimator: Regressor) -> None:
+    if not hasattr(estimator, "n_features_in_"):
+        raise NotFittedError(f"This {type(estimator).__name__} is not fitted yet: call fit first.")

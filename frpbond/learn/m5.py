@@ -39,7 +39,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import PREDICT_BLOCK, Array, Regressor, State
+from .base import Array, Regressor, State
 from .m5_models import TIE, Mask, NodeModels, estimated_error, fit_node_models
 from .m5_splits import LEAF, GrownTree, grow
 from .m5_tree import ModelTree
@@ -172,11 +172,9 @@ class M5Tree(Regressor):
         self.n_grown_leaves_ = (grown.count + 1) // 2
         return self
 
-    def predict(self, X: ArrayLike) -> Array:
+    def _evaluate(self, X: Array) -> Array:
         """The same numbers as `formula`, from only the leaf that each row reaches."""
-        rows = self._checked_rows(X)
-        starts = range(0, len(rows), PREDICT_BLOCK)
-        return np.concatenate([self.tree_.evaluate(rows[start : start + PREDICT_BLOCK]) for start in starts])
+        return self.tree_.evaluate(X)
 
     def formula(self, X: Array) -> Array:
         return self.tree_.formula(X)

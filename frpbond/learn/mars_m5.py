@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from .base import Array, NotFittedError, Regressor
+from .base import Array, Regressor, require_fitted
 from .validation import check_count
 
 MOST_DECADES = 100  # so that sums of squares neither overflow nor vanish
@@ -23,8 +23,7 @@ def check_widths(rows: Array, factors: int) -> None:
 
 def input_names(estimator: Regressor, names: Sequence[str] | None) -> list[str]:
     """The given names, else those seen at fit, else x0, x1, ..."""
-    if not hasattr(estimator, "n_features_in_"):
-        raise NotFittedError(f"This {type(estimator).__name__} is not fitted yet: call fit first.")
+    require_fitted(estimator)
     count = estimator.n_features_in_
     if names is None:
         return list(getattr(estimator, "feature_names_in_", [f"x{j}" for j in range(count)]))

@@ -70,11 +70,16 @@ class Prediction:
         """The equations that do not apply to one specimen, each with the reason."""
         return {name: reason for name, outcome in self.outcomes.items() if (reason := outcome.reason(row))}
 
-    def head(self, count: int) -> "Prediction":
-        """The first specimens, flat."""
-        return Prediction(
-            self.model, take(self.columns, slice(count)), take(self.results, slice(count)), (-1,)
+    def mean_values(self, row: int = 0) -> list[float]:
+        """What each mean-value equation that applies gives for one specimen."""
+        values = (
+            outcome.value[row] for outcome in self.outcomes.values() if outcome.equation.basis == "mean"
         )
+        return [value for value in values if not np.isnan(value)]
+
+    def part(self, rows: slice, shape: tuple[int, ...] = (-1,)) -> "Prediction":
+        """Some of the specimens: flat, or with `shape=()` a single one as scalars."""
+        return Prediction(self.model, take(self.columns, rows), take(self.results, rows), shape)
 
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""

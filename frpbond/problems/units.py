@@ -1,5 +1,6 @@
 """The one table of units."""
 
+from typing import Any
 from unicodedata import normalize
 
 from frpbond.errors import InputError
@@ -108,3 +109,17 @@ def display_unit(unit: str, system: str) -> str:
     if system not in ("si", "us"):
         raise InputError(f"there is no system of units {system!r}: choose si or us")
     return US_UNITS.get(unit, unit) if system == "us" else unit
+
+
+def display_value(value: Any, unit: str, system: str) -> Any:
+    """A number or an array that is held in `unit`, in its `display_unit`. None stays None."""
+    shown = display_unit(unit, system)
+    return value if value is None or shown == unit else value * factor(unit, shown)
+
+
+def heading(name: str, unit: str, system: str = "si") -> str:
+    """
+    >>> heading("bf", "mm", "us"), heading("a_d", "")
+    ('bf (in)', 'a_d')
+    """
+    return f"{name} ({display_unit(unit, system)})" if unit else name

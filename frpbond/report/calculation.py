@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from frpbond import __version__
-from frpbond.arrays import take
 from frpbond.errors import InputError
 from frpbond.models.catalogue import RECOMMENDED, SHIPPED
 from frpbond.models.model import Model
@@ -39,7 +38,7 @@ def write_calculation(path: str | Path, prediction: Prediction, units: str = "si
         )
     model = prediction.model
     shown = Shown(model.problem, units)
-    specimens = [_specimen(prediction, row) for row in range(len(prediction))]
+    specimens = [prediction.part(slice(row, row + 1), ()) for row in range(len(prediction))]
     body = [_masthead(model)]
     if len(specimens) > 1:
         body += [_summary(specimens, shown), _cautions(model)]
@@ -50,11 +49,6 @@ def write_calculation(path: str | Path, prediction: Prediction, units: str = "si
     page = document(f"Calculation sheet: {model.problem.title}", footer, joined(*body))
     with replacing(path) as temporary:
         temporary.write_text(page, encoding="utf-8")
-
-
-def _specimen(prediction: Prediction, row: int) -> Prediction:
-    rows = slice(row, row + 1)
-    return Prediction(prediction.model, take(prediction.columns, rows), take(prediction.results, rows), ())
 
 
 def _masthead(model: Model) -> Html:
@@ -127,7 +121,7 @@ def _result(specimen: Prediction, shown: Shown) -> Iterator[Html]:
 
 
 def _spread(specimen: Prediction, shown: Shown) -> str:
-    means = [o.value[0] for o in specimen.outcomes.values() if o.equation.basis == "mean" and o.value[0] > 0]
+    means = specimen.mean_values()
     if len(means) < 3:
         return ""
     low, middle, high = map(shown.result, np.quantile(means, (0, 0.5, 1)))

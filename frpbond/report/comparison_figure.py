@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from frpbond.problems.units import heading
 from frpbond.report import plots
 from frpbond.report.figure import figure
 from frpbond.workflows.compare import Comparison
@@ -12,7 +13,7 @@ from frpbond.workflows.compare import Comparison
 
 def draw_comparison(path: str | Path, comparison: Comparison) -> None:
     entries, target = comparison.entries, comparison.problem.target
-    quantity = f"{target.name} ({target.unit})" if target.unit else target.name
+    quantity = heading(target.name, target.unit)
     columns = math.ceil(math.sqrt(len(entries)))
     with figure(path, math.ceil(len(entries) / columns), columns, panel=(2.6, 2.7)) as grid:
         panels = np.ravel(grid)

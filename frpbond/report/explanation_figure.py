@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from frpbond.problems.quantity import Quantity
+from frpbond.problems.units import heading
 from frpbond.report import plots
 from frpbond.report.figure import figure
 from frpbond.workflows.explain import Explanation, Removal
@@ -32,15 +32,10 @@ def draw_explanation(path: str | Path, explanation: Explanation, removal: Sequen
         for label, values in bars.items():
             plots.importance_bars(next(panels), names, values, label)
         if removal:
-            steps = [f"also without {step.removed}" if step.removed else "every input" for step in removal]
+            steps = [step.label for step in removal]
             plots.bars(next(panels), steps, [step.rmse for step in removal], "Held-out RMSE, refitted")
         for name, (values, responses) in curves:
-            plots.response_curve(
-                next(panels), values, responses, _label(problem.quantity(name)), _label(problem.target)
-            )
+            labels = (heading(q.name, q.unit) for q in (problem.quantity(name), problem.target))
+            plots.response_curve(next(panels), values, responses, *labels)
         for unused in panels:
             unused.remove()
-
-
-def _label(quantity: Quantity) -> str:
-    return f"{quantity.name} ({quantity.unit})" if quantity.unit else quantity.name

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
-from frpbond.problems.units import display_unit, factor
+from frpbond.problems.units import display_unit, display_value, heading
 from frpbond.report.mathml import digits, symbol
 from frpbond.report.page import Html, tag
 
@@ -21,7 +21,7 @@ class Shown(NamedTuple):
         return display_unit(quantity.unit, self.system)
 
     def value(self, quantity: Quantity, value: Any) -> Any:
-        return value * factor(quantity.unit, self.unit(quantity))
+        return display_value(value, quantity.unit, self.system)
 
     def number(self, quantity: Quantity, value: float, count: int = RESULT_DIGITS) -> str:
         return quantity.show(value) if quantity.choices else digits(self.value(quantity, value), count)
@@ -38,4 +38,4 @@ class Shown(NamedTuple):
         return Html(f"<math>{symbol(quantity.name)}</math>")
 
     def heading(self, quantity: Quantity) -> str:
-        return f"{quantity.name} ({self.unit(quantity)})" if quantity.unit else quantity.name
+        return heading(quantity.name, quantity.unit, self.system)

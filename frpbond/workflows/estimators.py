@@ -43,7 +43,7 @@ def fit_estimator(recipe: "Recipe", problem: Problem, columns: Columns, series: 
         raise InputError(f"log=true needs a positive {problem.target.name}, but one is {measured.min():g}")
     features = tuple(_feature(q, columns[q.name], log) for q in usable_inputs(problem, columns))
     try:
-        estimator = _new_estimator(recipe.name, settings, recipe.seed)
+        estimator = seeded(estimator_class(recipe.name)(), recipe.seed).set_params(**settings)
         _check_size(len(features), settings.get("hidden", []))
         predictor = LearnedPredictor(recipe.name, estimator, features, log)
         tasks = {"groups": series} if recipe.name == "maml" and _can_be_tasks(series) else {}
@@ -53,10 +53,10 @@ def fit_estimator(recipe: "Recipe", problem: Problem, columns: Columns, series: 
     return _with_absence_variances(predictor, columns)
 
 
-def _new_estimator(name: str, settings: dict[str, Any], seed: int) -> Regressor:
-    estimator = estimator_class(name)()
-    seeded = {"random_state": seed} if "random_state" in estimator.get_params() else {}
-    return estimator.set_params(**seeded | settings)
+def seeded(estimator: Regressor, seed: int) -> Regressor:
+    """An unfitted copy, which draws from `seed` if it draws at all."""
+    settings = estimator.get_params()
+    return type(estimator)(**settings | ({"random_state": seed} if "random_state" in settings else {}))
 
 
 def _check_size(inputs: int, hidden: Any) -> None:

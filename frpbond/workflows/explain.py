@@ -11,7 +11,7 @@ from frpbond.evaluate import importance, metrics, sensitivity
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.learned import LearnedPredictor
 from frpbond.models.model import Model
-from frpbond.workflows.holdout import group_tests, require_two_groups
+from frpbond.workflows.holdout import groups_to_hold_out
 from frpbond.workflows.recipes import Progress, Recipe, held_out
 
 MOST_SPECIMENS = 5000  # more are thinned: they would not change the summaries
@@ -26,6 +26,10 @@ class Removal:
     removed: str  # empty for the first step, which has every input
     mape: float
     rmse: float
+
+    @property
+    def label(self) -> str:
+        return f"also without {self.removed}" if self.removed else "every input"
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,8 +114,7 @@ class Explanation:
         assert self.tests is not None, "removal needs tests"
         problem, tests, recipe = self.model.problem, self.tests, Recipe.of(self.model)
         recipe.require_rows(problem, tests)
-        grouping = group_tests(problem, tests, self.series)
-        require_two_groups(grouping)
+        grouping = groups_to_hold_out(problem, tests, self.series)
         folds, measured = series_folds(grouping.labels, REMOVAL_FOLDS), tests[problem.target.name]
 
         def refit(kept: Indices) -> Array:

@@ -1,6 +1,7 @@
 """Which tests must stay together when some are held out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +20,7 @@ class Grouping:
     labels: Indices
     by_series: bool
 
-    @property
+    @cached_property
     def count(self) -> int:
         return len(np.unique(self.labels))
 
@@ -51,9 +52,12 @@ def group_tests(problem: Problem, columns: Columns, series: Indices | None) -> G
     return Grouping(design_labels(problem, columns), by_series=False)
 
 
-def require_two_groups(grouping: Grouping) -> None:
+def groups_to_hold_out(problem: Problem, columns: Columns, series: Indices | None) -> Grouping:
+    """`group_tests`, refusing tests of which none can be held out."""
+    grouping = group_tests(problem, columns, series)
     if grouping.count < 2:
         raise InputError(
             "every test has the same inputs, so nothing can be held out: add other designs, "
             "or adapt a model to these with `frpbond calibrate`"
         )
+    return grouping

@@ -20,7 +20,7 @@ from frpbond.models.predictor import Predictor, has_relative_errors, prediction_
 from frpbond.models.published import EquationPredictor
 from frpbond.problems.problem import Problem
 from frpbond.workflows.estimators import usable_inputs
-from frpbond.workflows.holdout import design_labels, group_tests, require_two_groups
+from frpbond.workflows.holdout import design_labels, groups_to_hold_out
 from frpbond.workflows.recipes import Progress, Recipe, held_out
 
 FOLDS = 10
@@ -44,8 +44,7 @@ def train(
     """`columns` hold the inputs and the target. `data`, `credit` and `notes` go on the model's card."""
     recipe.check(problem)
     recipe.require_rows(problem, columns)
-    grouping = group_tests(problem, columns, series)
-    require_two_groups(grouping)
+    grouping = groups_to_hold_out(problem, columns, series)
     splits = series_folds(grouping.labels, folds)
 
     predictor = recipe.fit(problem, columns, grouping.labels)

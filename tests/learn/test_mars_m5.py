@@ -94,7 +94,7 @@ def test_the_size_of_the_cache_blocks_does_not_matter(estimator, monkeypatch):
         "mars_forward.BLOCK",
         "m5_splits.BLOCK",
         "m5_models.BATCH",
-        "m5.PREDICT_BLOCK",
+        "base.PREDICT_BLOCK",
     ):
         monkeypatch.setattr(f"frpbond.learn.{name}", 50)
     np.testing.assert_allclose(estimator().fit(X, y).predict(X), expected, atol=1e-10)

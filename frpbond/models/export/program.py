@@ -16,6 +16,7 @@ from frpbond.models.model import Model
 from frpbond.models.published import EquationPredictor
 from frpbond.models.tracing import Graph, Node, evaluate, needed_for, node_of, row, steps
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.units import heading
 
 RESULTS = ("predicted", "lower", "upper", "in_domain")
 LARGEST_RESULT = 1e300  # stands for "finite", which a spreadsheet cannot ask
@@ -38,7 +39,7 @@ class Input(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.quantity.name} ({self.quantity.unit})" if self.quantity.unit else self.quantity.name
+        return heading(self.quantity.name, self.quantity.unit)
 
     @property
     def typed_example(self) -> float | str | None:

@@ -16,7 +16,9 @@ from frpbond.models.export.program import RESULTS, Input, Program
 from frpbond.models.export.syntax import COMMON_FORMS, Binding, Form, Syntax, comparison
 from frpbond.models.tracing import Node
 from frpbond.models.tracing.graph import COMPARISONS, FUNCTIONS
+from frpbond.problems.units import heading
 from frpbond.tables.atomic import replacing
+from frpbond.tables.cells import column_letter
 
 # Excel's limits.
 MOST_COLUMNS = 16_384
@@ -163,7 +165,7 @@ def _columns(program: Program) -> list[Column]:
         columns.append(
             Column(
                 "Results",
-                f"{result} ({unit})" if unit else result,
+                heading(result, unit),
                 formula,
                 value,
                 "result" if result != RESULTS[-1] else "verdict",
@@ -196,10 +198,7 @@ def _reading(given: Input, cell: str) -> str:
 
 
 def _cell(column: int, row: int | str = FORMULA_ROW) -> str:
-    letters = ""
-    while column >= 0:
-        letters, column = chr(ord("A") + column % 26) + letters, column // 26 - 1
-    return f"{letters}{row}"
+    return f"{column_letter(column)}{row}"
 
 
 def _refuse_beyond_limits(formula: str) -> None:
@@ -250,8 +249,8 @@ def _write_about(sheet: Any, styles: dict[str, Any], program: Program) -> None:
     sheet.write_string(0, 0, program.title, styles["title"])
     row = 2
     names = {given.quantity.name: given.quantity.name for given in program.inputs}
-    for heading, entries in describe(program, USAGE, names):
-        sheet.write_string(row, 0, heading, styles["heading"])
+    for title, entries in describe(program, USAGE, names):
+        sheet.write_string(row, 0, title, styles["heading"])
         for line, entry in enumerate(entries, row + 1):
             for place, text in enumerate(entry):
                 sheet.write_string(line, place, text, styles["text"])

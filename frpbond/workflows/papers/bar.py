@@ -14,6 +14,7 @@ from frpbond.evaluate.metrics import Metric, correlation
 from frpbond.evaluate.splits import random_folds
 from frpbond.learn import ELM, PSOELM
 from frpbond.learn.base import Regressor
+from frpbond.workflows.estimators import seeded
 from frpbond.workflows.papers.trial import (
     DEFAULT_REPEATS,
     Repeats,
@@ -21,7 +22,6 @@ from frpbond.workflows.papers.trial import (
     matrix,
     out_of_fold,
     run_trial,
-    seeded,
     whole_groups,
 )
 

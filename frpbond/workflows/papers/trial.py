@@ -12,7 +12,8 @@ from frpbond.evaluate.splits import Fold, random_split, series_folds
 from frpbond.learn.base import Regressor
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Outcome
-from frpbond.workflows.holdout import group_tests, require_two_groups
+from frpbond.workflows.estimators import seeded
+from frpbond.workflows.holdout import groups_to_hold_out
 
 PARTS = ("training", "test", "all", "unseen")
 
@@ -89,17 +90,9 @@ def out_of_fold(estimator: Regressor, X: Array, y: Array, folds: Sequence[Fold])
     return predicted
 
 
-def seeded(estimator: Regressor, seed: int) -> Regressor:
-    """An unfitted copy, which draws from `seed` if it draws at all."""
-    settings = estimator.get_params()
-    return type(estimator)(**settings | ({"random_state": seed} if "random_state" in settings else {}))
-
-
 def whole_groups(problem: str, columns: Columns, series: Indices | None) -> Indices:
     """Labels of the rows that are held out together: series, or replicates where no series are named."""
-    grouping = group_tests(get_problem(problem), columns, series)
-    require_two_groups(grouping)
-    return grouping.labels
+    return groups_to_hold_out(get_problem(problem), columns, series).labels
 
 
 def matrix(columns: Columns, names: Sequence[str]) -> Array:

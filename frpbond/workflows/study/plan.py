@@ -12,7 +12,7 @@ from frpbond.errors import InputError
 from frpbond.evaluate import metrics
 from frpbond.evaluate.splits import Fold, random_split
 from frpbond.problems.problem import Problem
-from frpbond.workflows.holdout import Grouping, group_tests, require_two_groups
+from frpbond.workflows.holdout import Grouping, groups_to_hold_out
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import data_checksum
 
@@ -73,8 +73,7 @@ class Study:
             )
         for recipe in recipes:
             recipe.check(problem)
-        grouping = group_tests(problem, columns, series)
-        require_two_groups(grouping)
+        grouping = groups_to_hold_out(problem, columns, series)
         study = cls(problem, columns, grouping, tuple(recipes), repeats, split, test_fraction, seed)
         training = take(columns, study.fold(0)[0])
         for name in dict.fromkeys(recipe.name for recipe in recipes):
