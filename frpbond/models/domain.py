@@ -77,21 +77,23 @@ class Clusters:
         }
 
     def remoteness(self, columns: Columns) -> Array:
-        return np.sqrt(np.min(self._squared_distances(columns), axis=0))
+        return np.sqrt(np.min(self._squared_distances(self.standardise(columns)), axis=0))
 
     def least_typical(self, columns: Columns) -> dict[str, Mask]:
-        """For each input: whether its change alone would bring a specimen much nearer to its nearest cluster."""
-        nearest, points = np.argmin(self._squared_distances(columns), axis=0), self.standardise(columns)
+        """For each input: whether its change alone would bring a remote specimen much nearer to its nearest cluster."""
+        points = self.standardise(columns)
+        squared = self._squared_distances(points)
+        nearest, remote = np.argmin(squared, axis=0), np.sqrt(np.min(squared, axis=0)) > 1
         gain = np.empty_like(points)  # the fall in squared distance if that input took its best value
         for cluster, (centre, whitening) in enumerate(zip(self.centres, self.whitening, strict=True)):
             precision, rows = whitening.T @ whitening, nearest == cluster
             gain[rows] = ((points[rows] - centre) @ precision) ** 2 / np.diag(precision)
-        return dict(zip(self.offsets, gain.max(axis=1) / 2 <= gain.T, strict=True))
+        return dict(zip(self.offsets, remote & (gain.max(axis=1) / 2 <= gain.T), strict=True))
 
-    def _squared_distances(self, columns: Columns) -> Array:
+    def _squared_distances(self, points: Array) -> Array:
         """Clusters by rows."""
         count, inputs = self.centres.shape
-        whitened = self.whitening.reshape(-1, inputs) @ self.standardise(columns).T
+        whitened = self.whitening.reshape(-1, inputs) @ points.T
         whitened -= (self.whitening @ self.centres[:, :, None]).reshape(-1, 1)
         whitened *= whitened
         return np.sum(whitened.reshape(count, inputs, -1), axis=1)
@@ -176,9 +178,9 @@ class Domain:
         """For each specimen, the inputs that put it outside: those out of range, or else the least typical."""
         blamed = {name: self._out_of_range(name, columns[name]) for name in self.ranges}
         if self.clusters:
-            remote = (self.clusters.remoteness(columns) > 1) & ~np.any(list(blamed.values()), axis=0)
+            in_range = ~np.any(list(blamed.values()), axis=0)
             for name, odd in self.clusters.least_typical(columns).items():
-                blamed[name] |= odd & remote
+                blamed[name] |= odd & in_range
         return [list(compress(blamed, row)) for row in np.column_stack(list(blamed.values())).tolist()]
 
     def _out_of_range(self, name: str, values: Array) -> Mask:

@@ -59,6 +59,8 @@ class Origin:
             elif stop > start:
                 kept = np.searchsorted(block.rows, rows[start:stop]).tolist()
                 yield [[cells[position] for position in kept] for cells in columns]
+            if stop == len(rows):  # the rest of the file holds none of them
+                return
 
 
 @dataclass(frozen=True, eq=False)

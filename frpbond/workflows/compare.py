@@ -115,14 +115,14 @@ def _published(problem: Problem, columns: Columns, notes: list[str]) -> Predicti
 def _fitted(problem: Problem, columns: Columns, own: Mapping[str, Model], notes: list[str]) -> Predictions:
     models = {(name, SHIPPED_MODEL): find_model(problem.name, name) for name in SHIPPED.get(problem.name, ())}
     models |= {(name, OWN_MODEL): model for name, model in own.items()}
-    predictions = {}
+    predictions, checksum = {}, data_checksum(columns)
     for (name, kind), model in models.items():
         if missing := [input_name for input_name in model.inputs if input_name not in columns]:
             raise InputError(f"{name} needs the columns {', '.join(missing)}: add them to the tests")
         with np.errstate(all="ignore"):
             results = model.formula(columns)
         predictions[name, kind] = np.where(np.isfinite(results["predicted"]), results["predicted"], np.nan)
-        if data_checksum(columns) in model.card.data_checksum:
+        if checksum in model.card.data_checksum:
             notes.append(f"{name} was fitted to these very tests, so its scores flatter it.")
         elif kind == OWN_MODEL and model.card.rows:
             notes.append(f"The scores of {name} hold only if it was fitted to none of these tests.")
