@@ -14,12 +14,12 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
+from frpbond.audit.models import CHECKSUMS, content_checksum, shipped_files
 from frpbond.learn.network import Network
 from frpbond.models.catalogue import LESSONS, RECOMMENDED, SHIPPED, find_model, shipped_path
 from frpbond.models.model import Model
 from frpbond.problems import get_problem
 from frpbond.tables.databases import literature, sources
-from frpbond.workflows.audit.models import CHECKSUMS, content_checksum, shipped_files
 from frpbond.workflows.calibrate.literature import Lessons, shipped_lessons
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train

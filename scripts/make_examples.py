@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from frpbond.files import replacing
 from frpbond.problems import get_problem
 from frpbond.problems.generated import durability_tables
-from frpbond.tables.atomic import replacing
 
 SHEET = ("bc", "fc", "bf", "Ef", "tf", "Lf")
 

@@ -2,8 +2,8 @@
 
 import argparse
 
+from frpbond.audit import TOPICS, run_topic
 from frpbond.cli.terminal import format_table
-from frpbond.workflows.audit import TOPICS, run_topic
 
 EXAMPLE = "frpbond audit"
 

@@ -7,8 +7,8 @@ from frpbond.cli import options
 from frpbond.cli.cards import fitted_text
 from frpbond.cli.settings import add_settings, given_settings
 from frpbond.cli.terminal import note, print_json
+from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
-from frpbond.tables.atomic import refuse_overwrite
 from frpbond.workflows.calibrate import METHODS, calibrate
 from frpbond.workflows.reading import table_name
 

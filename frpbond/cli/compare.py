@@ -5,8 +5,8 @@ import math
 
 from frpbond.cli import options
 from frpbond.cli.terminal import Progress, format_table, note, paragraph, print_json, records
+from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
-from frpbond.tables.atomic import refuse_overwrite
 from frpbond.tables.writer import write_table
 from frpbond.workflows.compare import REFIT, Comparison, compare
 from frpbond.workflows.executors import local_pool

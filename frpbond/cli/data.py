@@ -3,7 +3,7 @@
 import argparse
 
 from frpbond.cli.terminal import note
-from frpbond.tables.atomic import refuse_overwrite
+from frpbond.files import refuse_overwrite
 from frpbond.tables.databases import DATABASES, NAMES, data_folder, export_table, sources
 
 EXAMPLE = "frpbond data export sheet -o sheet.csv"

@@ -7,8 +7,8 @@ from frpbond.cli import options
 from frpbond.cli.cards import card_text
 from frpbond.cli.terminal import Progress, format_table, number, paragraph, print_json, records
 from frpbond.errors import InputError
+from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import named_model
-from frpbond.tables.atomic import refuse_overwrite
 from frpbond.workflows.explain import Explanation, Removal
 
 EXAMPLE = "frpbond explain sheet/ga-bp tests.csv --plot inputs.png"

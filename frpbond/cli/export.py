@@ -3,9 +3,9 @@
 import argparse
 import sys
 
+from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import named_model
 from frpbond.models.export import FORMS, export_model
-from frpbond.tables.atomic import refuse_overwrite
 
 EXAMPLE = "frpbond export sheet --to c -o sheet.c"
 

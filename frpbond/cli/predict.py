@@ -41,7 +41,7 @@ def configure(parser: Parser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.output or args.report:
-        from frpbond.tables.atomic import refuse_overwrite
+        from frpbond.files import refuse_overwrite
 
         refuse_overwrite([args.output, args.report], [args.file, args.model])
     options.check_standard_output(args, "json", "nearest")
@@ -81,7 +81,7 @@ def _predict(model: Model, args: argparse.Namespace) -> "tuple[Prediction, Speci
 
 
 def _write_json(path: str, document: object) -> None:
-    from frpbond.tables.atomic import replacing
+    from frpbond.files import replacing
 
     with replacing(path) as temporary, temporary.open("w") as file:
         print_json(document, file)

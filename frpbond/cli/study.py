@@ -7,8 +7,8 @@ import json
 from frpbond.cli import options
 from frpbond.cli.settings import add_settings, given_settings, grid_values
 from frpbond.cli.terminal import Progress, format_table, note, number, print_json, records
+from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import RECOMMENDED
-from frpbond.tables.atomic import refuse_overwrite
 from frpbond.tables.writer import write_table
 from frpbond.workflows.compare import ranking_metric
 from frpbond.workflows.study import Results, Study, dask_cluster, local_pool, recipe_grid, run_study

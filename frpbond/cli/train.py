@@ -7,9 +7,9 @@ from frpbond.cli import options
 from frpbond.cli.cards import fitted_text
 from frpbond.cli.settings import add_settings, given_settings
 from frpbond.cli.terminal import Progress, print_json
+from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import RECOMMENDED
 from frpbond.models.learned import ESTIMATORS
-from frpbond.tables.atomic import refuse_overwrite
 from frpbond.workflows.executors import local_pool
 from frpbond.workflows.reading import table_name
 from frpbond.workflows.recipes import Recipe

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from frpbond.arrays import Array, Columns, row_count, take
 from frpbond.errors import InputError
-from frpbond.learn.base import keep_freed_memory
 from frpbond.models.card import Card
 from frpbond.models.domain import Domain
 from frpbond.models.interval import Interval
@@ -73,7 +72,6 @@ class Model:
         self, columns: Columns, shape: tuple[int, ...] = (-1,), row_numbers: Sequence[int] | Any = None
     ) -> Prediction:
         """Predict from checked columns. `row_numbers` are the specimens' rows in a file, for messages."""
-        keep_freed_memory()
         with np.errstate(all="ignore"):  # an overflow far out of range is refused below
             blocks = [
                 self.formula(take(columns, slice(start, start + BLOCK)))

@@ -93,7 +93,7 @@ def from_document(document: Document) -> Model:
 
 
 def save(model: Model, path: str | Path) -> None:
-    from frpbond.tables.atomic import replacing
+    from frpbond.files import replacing
 
     text = json.dumps(to_document(model), indent=1) + "\n"
     if len(text) > MOST_BYTES:

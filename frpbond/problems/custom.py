@@ -20,4 +20,6 @@ def custom_problem(inputs: Sequence[str], target: str) -> Problem:
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"the name {repeated[0]!r} stands for two columns: give each its own")
     quantities = tuple(Quantity(name, "input from your table") for name in inputs)
-    return Problem("custom", "Your own table", quantities, Quantity(target, "target from your table"))
+    return Problem(
+        "custom", "Your own table", quantities, Quantity(target, "target from your table"), from_table=True
+    )

@@ -47,6 +47,7 @@ class Problem:
     # Inputs that describe a part, each with the input that is 0 where a specimen lacks that part.
     part_of: Mapping[str, str] = field(default_factory=dict)
     assume: Callable[[Specimen], Iterator[str]] | None = None
+    from_table: bool = False  # its inputs are a user's columns, under their own titles and with no units
 
     def __repr__(self) -> str:
         return f"<Problem {self.name!r}>"

@@ -8,6 +8,7 @@ import numpy as np
 
 from frpbond import __version__
 from frpbond.errors import InputError
+from frpbond.files import replacing
 from frpbond.models.catalogue import RECOMMENDED, SHIPPED
 from frpbond.models.model import Model
 from frpbond.models.prediction import Prediction
@@ -18,7 +19,6 @@ from frpbond.report.equation_sections import equation_sections
 from frpbond.report.model_section import model_section
 from frpbond.report.page import Html, document, joined, prose, table, tag
 from frpbond.report.shown import Shown
-from frpbond.tables.atomic import replacing
 from frpbond.workflows.nearest import nearest_tests
 
 MOST_SPECIMENS = 20

@@ -10,7 +10,7 @@ from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from frpbond.errors import InputError
-from frpbond.tables.atomic import replacing
+from frpbond.files import replacing
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]

@@ -6,7 +6,7 @@ from urllib.error import URLError
 from urllib.request import urlopen
 
 from frpbond.errors import InputError
-from frpbond.tables.atomic import replacing
+from frpbond.files import replacing
 from frpbond.tables.databases import FOLDER_VARIABLE, Database
 
 TIMEOUT = 30.0  # seconds

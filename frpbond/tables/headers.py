@@ -95,7 +95,7 @@ class Matcher:
         self.required = {q.name for q in self.wanted if q.required and q.name not in given}
         self._given = given
         # A custom problem's names are whole titles, units and all, so nothing there is converted.
-        self._literal = problem.name == "custom"
+        self._literal = problem.from_table
         self._by_title = {tidy(q.name).casefold(): q for q in self.wanted} | {q.name: q for q in self.wanted}
         self._named = cache(self._quantity_of)
 

@@ -39,7 +39,7 @@ class RowReader:
         self._numeric_others = [i for i in others if any(map(is_number, layout.examples(i)))]
         tests = any(column.quantity.name == problem.target.name for column in columns)
         labels = [] if self._label is None else layout.examples(self._label)
-        if problem.name == "custom" and len(set(labels)) < len(labels):
+        if problem.from_table and len(set(labels)) < len(labels):
             tests = False  # categories, such as good, average and poor
         self._summary = re.compile(rf"\n *({TOTALS}{f'|{STATISTICS}' if tests else ''})[.:]? *(?=\n)", re.I)
 

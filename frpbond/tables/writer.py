@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.tables.atomic import replacing
+from frpbond.files import replacing
 from frpbond.tables.cells import BLOCK_ROWS, Dialect, as_text, tidy
 from frpbond.tables.source import WORKBOOK_SUFFIXES
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.tables.atomic import replacing
+from frpbond.files import replacing
 from frpbond.tables.cells import Cell, Labelled, Percent, as_text, quoted
 from frpbond.tables.workbook import excel_module
 

@@ -100,7 +100,7 @@ def test_a_study_saves_itself_and_resumes(command, examples):
 
 
 def test_the_audit_passes_and_can_fail(command, monkeypatch, tmp_path):
-    from frpbond.workflows.audit import models
+    from frpbond.audit import models
 
     assert "9 passed and 0 failed" in command("audit --only models")
     changed = tmp_path / "sheet-recommended.json"

@@ -4,12 +4,12 @@ import math
 
 import pytest
 
+from frpbond.audit import equations as audit
 from frpbond.equations import bar, bond_codes, bond_slip, fracture, masonry_fits, shear
 from frpbond.equations.durability import elongation
 from frpbond.equations.equation import CONFIRMATIONS
 from frpbond.problems import PROBLEMS, get_problem
 from frpbond.problems.problem import Problem
-from frpbond.workflows.audit import equations as audit
 
 EQUATIONS = [(name, equation) for name in PROBLEMS for equation in get_problem(name).equations]
 A = {"bc": 200, "fc": 40.1, "ft": 3.00834, "bf": 100, "Ef": 240_000, "tf": 0.1178, "Lf": 150}

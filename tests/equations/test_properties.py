@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from frpbond.audit.equations import SPECIMENS
 from frpbond.models.tracing import Graph, evaluate, node_of, row
 from frpbond.problems import get_problem
-from frpbond.workflows.audit.equations import SPECIMENS
 
 TYPICAL = {"sheet": "A", "masonry": "N", "bar": "bar", "shear": "beam"}
 CASES = [(name, e.name) for name in TYPICAL for e in get_problem(name).equations if not e.unavailable]

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from frpbond.audit.derivatives import complex_step
 from frpbond.learn import BackpropNet
 from frpbond.learn.backprop import Descent, SquaredError
 from frpbond.learn.network import Network
 from frpbond.learn.network_regressor import hold_out
-from frpbond.workflows.audit.derivatives import complex_step
 
 
 def wave(rows, noise=0.0, seed=0):

@@ -1,4 +1,4 @@
-"""The network's shapes, starts and batches. Its derivatives are checked in tests/workflows/audit."""
+"""The network's shapes, starts and batches. Its derivatives are checked in tests/audit."""
 
 import numpy as np
 import pytest

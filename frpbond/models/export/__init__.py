@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from frpbond.errors import InputError
+from frpbond.files import replacing
 from frpbond.models.export.c_file import c_source
 from frpbond.models.export.program import trace_model
 from frpbond.models.export.python_file import python_source
 from frpbond.models.export.workbook import write_workbook
 from frpbond.models.model import Model
-from frpbond.tables.atomic import replacing
 
 __all__ = ["FORMS", "export_model"]
 

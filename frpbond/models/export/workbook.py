@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from frpbond.errors import InputError
+from frpbond.files import replacing
 from frpbond.models.export.description import describe
 from frpbond.models.export.program import RESULTS, Input, Program
 from frpbond.models.export.syntax import COMMON_FORMS, Binding, Form, Syntax, comparison
 from frpbond.models.tracing import Node
 from frpbond.models.tracing.graph import COMPARISONS, FUNCTIONS
 from frpbond.problems.units import heading
-from frpbond.tables.atomic import replacing
 from frpbond.tables.cells import column_letter
 
 # Excel's limits.

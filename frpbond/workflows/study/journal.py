@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from frpbond.errors import InputError
-from frpbond.tables.atomic import replacing
+from frpbond.files import replacing
 from frpbond.workflows.study.plan import METRICS, Run
 from frpbond.workflows.study.results import Results
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from frpbond.arrays import Array
+from frpbond.audit.check import Check, relative_deviation
 from frpbond.learn import m5_models, m5_splits, mars_backward
 from frpbond.learn.mars_forward import ForwardPass
 from frpbond.learn.mars_terms import Term
-from frpbond.workflows.audit.check import Check, relative_deviation
 
 TOLERANCE = 1e-8
 

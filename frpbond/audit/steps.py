@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from frpbond.audit.check import Check, relative_deviation
 from frpbond.learn import bayesian
 from frpbond.learn.lm_net import RowSpace, WeightSpace
 from frpbond.learn.network import Network, Pass
-from frpbond.workflows.audit.check import Check, relative_deviation
 
 TOLERANCE = 1e-9
 INPUTS, DAMPING, DECAY = 3, 0.02, 0.3

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+from frpbond.audit.check import Check
 from frpbond.models.catalogue import LESSONS, SHIPPED, SHIPPED_FOLDER, shipped_path
 from frpbond.models.storage import checksum
-from frpbond.workflows.audit.check import Check
 
 CHECKSUMS = SHIPPED_FOLDER / "checksums.json"
 

@@ -1,8 +1,8 @@
 import pytest
 
+from frpbond.audit import steps
 from frpbond.learn import cholesky
 from frpbond.learn.network import Pass
-from frpbond.workflows.audit import steps
 
 
 def test_every_check_passes():

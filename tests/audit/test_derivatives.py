@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from frpbond.audit import derivatives
 from frpbond.learn.activations import ACTIVATIONS
 from frpbond.learn.maml import MetaLoss
 from frpbond.learn.network import Pass
-from frpbond.workflows.audit import derivatives
 
 NETWORKS = 9  # three activations by three depths
 

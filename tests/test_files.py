@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from frpbond.errors import InputError
-from frpbond.tables.atomic import refuse_overwrite, replacing
+from frpbond.files import refuse_overwrite, replacing
 
 
 def write(path, text="new"):
@@ -68,9 +68,7 @@ def test_pipe_is_written_to_and_not_replaced(tmp_path):
 
 
 def test_standard_output_that_appends_to_a_file(saved):
-    code = (
-        "from frpbond.tables.atomic import replacing\nwith replacing('/dev/stdout') as t: t.write_text('new')"
-    )
+    code = "from frpbond.files import replacing\nwith replacing('/dev/stdout') as t: t.write_text('new')"
     with (log := saved("earlier ")).open("a") as output:
         subprocess.run([sys.executable, "-c", code], stdout=output, check=True)
     assert log.read_text() == "earlier new"

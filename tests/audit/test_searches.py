@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from frpbond.audit import searches
 from frpbond.learn import m5_models, m5_splits, mars_backward, mars_knots
-from frpbond.workflows.audit import searches
 
 tables = st.builds(
     lambda seed, rows, kind: list(searches.generated_tables(seed, rows).values())[kind],

@@ -6,10 +6,10 @@ the formula is its author's. Each goes through the problem, so its change of uni
 
 from collections.abc import Iterator
 
+from frpbond.audit.check import Check, relative_deviation
 from frpbond.equations.durability import elongation, surface_density, tensile_strength, ultimate_load
 from frpbond.problems import get_problem
 from frpbond.problems.units import equation_unit, factor
-from frpbond.workflows.audit.check import Check, relative_deviation
 
 SIX_DIGITS = 1e-5
 

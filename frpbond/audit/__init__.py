@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from frpbond.workflows.audit.check import Check
+from frpbond.audit.check import Check
 
 # Each topic is a module here, with a function `checks`.
 TOPICS = {
@@ -16,4 +16,4 @@ TOPICS = {
 
 
 def run_topic(topic: str) -> Iterator[Check]:
-    return import_module(f"frpbond.workflows.audit.{topic}").checks()
+    return import_module(f"frpbond.audit.{topic}").checks()

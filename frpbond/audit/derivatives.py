@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from frpbond.audit.check import Check, relative_deviation
 from frpbond.learn.activations import ACTIVATIONS, Values
 from frpbond.learn.maml import MetaLoss
 from frpbond.learn.network import Network, Pass
 from frpbond.learn.tasks import Rows
-from frpbond.workflows.audit.check import Check, relative_deviation
 
 TOLERANCE = 1e-6
 STEP = 1e-30
