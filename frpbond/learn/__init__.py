@@ -13,8 +13,20 @@ if TYPE_CHECKING:
     from .maml import MAML
     from .mars import MARS
     from .pso_elm import PSOELM
+    from .stack import fit_many
 
-__all__ = ["ELM", "GABP", "MAML", "MARS", "PSOELM", "BackpropNet", "BayesianNet", "LMNet", "M5Tree"]
+__all__ = [
+    "ELM",
+    "GABP",
+    "MAML",
+    "MARS",
+    "PSOELM",
+    "BackpropNet",
+    "BayesianNet",
+    "LMNet",
+    "M5Tree",
+    "fit_many",
+]
 
 _MODULES = {
     "BackpropNet": "backprop",
@@ -26,6 +38,7 @@ _MODULES = {
     "MAML": "maml",
     "MARS": "mars",
     "PSOELM": "pso_elm",
+    "fit_many": "stack",
 }
 
 

@@ -3,7 +3,7 @@
 import inspect
 from abc import ABC, abstractmethod
 from functools import cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +30,15 @@ class NotFittedError(ValueError, AttributeError):
     """The estimator was used before `fit`."""
 
 
+class Job(NamedTuple):
+    """One fit to be made."""
+
+    estimator: Any
+    X: ArrayLike
+    y: ArrayLike
+    groups: ArrayLike | None = None
+
+
 class Regressor(ABC):
     """A regressor of one target. The constructor only stores its arguments; fitted attributes end in `_`."""
 
@@ -51,6 +60,12 @@ class Regressor(ABC):
     @abstractmethod
     def _restore(self, state: State) -> None:
         """Undo `_fitted_state`. Raises ValueError if the parts do not fit together."""
+
+    @classmethod
+    def _fit_stack(cls, jobs: list[Job]) -> None:
+        """Fit estimators of the same settings. One by one, unless a subclass gains by stacking them."""
+        for job in jobs:
+            job.estimator.fit(job.X, job.y)
 
     def predict(self, X: ArrayLike) -> Array:
         """One prediction per row. Named columns are matched by name."""

@@ -40,7 +40,7 @@ from numpy.typing import ArrayLike
 
 from .activations import Values
 from .backprop import Descent, GradientTrainedNet
-from .base import Array
+from .base import Array, Job
 from .network import Network, Pass
 from .optimizers import WORSE_THAN_THE_START, Optimizer, refuse_divergence
 from .result import Callback
@@ -151,6 +151,11 @@ class MAML(GradientTrainedNet):
         _, output_bias = self.layers_[-1]
         output_bias += np.mean(target - self.y_scaler_.apply(self.predict(X)))  # (5)
         return self
+
+    @classmethod
+    def _fit_stack(cls, jobs: list[Job]) -> None:
+        for job in jobs:
+            job.estimator.fit(job.X, job.y, job.groups)
 
     @np.errstate(over="ignore", invalid="ignore")  # divergence gets an error of its own
     def _meta_train(

@@ -1,0 +1,31 @@
+"""Many fits in one call, so that folds, seeds and repeats can share their array operations."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from .base import Job, Regressor
+
+
+def fit_many(jobs: Iterable[tuple[Any, ...]]) -> list[Regressor]:
+    """Fit each (estimator, X, y) or (estimator, X, y, groups) in place, and return the estimators in order.
+
+    Each job needs an estimator of its own. Those of one class and the same settings, but for their
+    `random_state`, are fitted as one stack where that is faster. Each ends as its own `fit` would leave it,
+    to rounding. `groups` is ignored by an estimator whose `fit` takes none. If any fit fails, this raises
+    that fit's ValueError.
+
+    >>> from . import ELM
+    >>> X, y = [[0], [1], [2], [3]], [0, 1, 4, 9]
+    >>> len(fit_many((ELM(random_state=seed), X, y) for seed in range(3)))
+    3
+    """
+    listed = [Job(*job) for job in jobs]
+    if len({id(job.estimator) for job in listed}) < len(listed):
+        raise ValueError("Each job needs an estimator of its own, but one appears twice.")
+    alike: dict[tuple[type[Regressor], str], list[Job]] = {}
+    for job in listed:
+        settings = job.estimator.get_params() | {"random_state": None}
+        alike.setdefault((type(job.estimator), repr(settings)), []).append(job)
+    for (kind, _), stack in alike.items():
+        kind._fit_stack(stack)
+    return [job.estimator for job in listed]
