@@ -12,22 +12,22 @@ from frpbond.equations.equation import (
     Terms,
     Value,
 )
+from frpbond.equations.specimens import A50, A, B, M
 
-FAMILY = Family()
+FAMILY = Family("sheet", "masonry")
 LONG_BOND = Limit("Lf", "Le", None, "it has no rule for short bonds")
 
 
 @FAMILY.add(
     "tanaka",
     "Tanaka",
-    problems=("sheet", "masonry"),
-    source="Tanaka",
     read_in=BOTH_TABLES,
     confirmation="confirmed",
     evidence=f"Agrees with {BOOK_TABLE}.",
     limits=(Limit("Lf", None, 459, "its bond stress turns negative"),),
     note="The load peaks at a length of 169 mm and then falls. "
     "It ignores the substrate and the FRP's stiffness.",
+    checks=(A.gives(P=16790.5), M.gives(P=5540.35)),
 )
 def tanaka(*, bf: Value, Lf: Value) -> Terms:
     tau = 6.13 - np.log(Lf)
@@ -43,6 +43,7 @@ def tanaka(*, bf: Value, Lf: Value) -> Terms:
     confirmation="partly confirmed",
     evidence=f"The constants agree with {BOOK_TABLE}; the unit of length is unconfirmed.",
     note="Repaired: the power takes centimetres, which the table omits. Millimetres give 4.67 times less.",
+    checks=(A.gives(P=14410.0), B.gives(P=3562.3)),
 )
 def yoshizawa(*, bf: Value, Lf: Value) -> Terms:
     tau = 5.88 * (Lf / 10) ** -0.669
@@ -52,12 +53,11 @@ def yoshizawa(*, bf: Value, Lf: Value) -> Terms:
 @FAMILY.add(
     "van-gemert",
     "Van Gemert",
-    problems=("sheet", "masonry"),
-    source="Van Gemert",
     read_in=MASONRY_TABLE,
     confirmation="partly confirmed",
     evidence=f"The form agrees with {BOOK_TABLE}; the use of ft is as printed.",
     note="The load never levels off with length, so it is unsafe for long bonds.",
+    checks=(A.gives(P=22562.5), M.gives(P=6235.31)),
 )
 def van_gemert(*, ft: Value, bf: Value, Lf: Value) -> Terms:
     return {"P": 0.5 * bf * Lf * ft}
@@ -67,11 +67,11 @@ def van_gemert(*, ft: Value, bf: Value, Lf: Value) -> Terms:
     "kanakubo",
     "Kanakubo et al.",
     problems=("sheet",),
-    source="Kanakubo et al.",
     read_in=SHEET_TABLE,
     confirmation="as printed",
     evidence="The repair rests on continuity alone.",
     note="Repaired: π belongs inside the cosine. As printed, the load jumps by a factor of 2.7 at Le.",
+    checks=(A.gives(P=18727.7, Le=81.3695), A50.gives(P=16253.6), B.gives(P=5419.9)),
 )
 def kanakubo(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = 0.7 * np.sqrt(Ef * tf / fc**0.2)
@@ -82,13 +82,12 @@ def kanakubo(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
 @FAMILY.add(
     "maeda",
     "Maeda et al.",
-    problems=("sheet", "masonry"),
-    source="Maeda et al.",
     read_in=MASONRY_TABLE,
     confirmation="as printed",
     evidence=f"The same constants stand in a damaged row of {BOOK_TABLE}.",
     limits=(LONG_BOND,),
     note="Le takes the modulus in GPa. It shrinks as the FRP stiffens, unlike that of the other models.",
+    checks=(A.gives(P=20687.8, Le=66.4011), M.gives(P=11807.9)),
 )
 def maeda(*, bf: Value, Ef: Value, tf: Value) -> Terms:
     Le = np.exp(6.134 - 0.58 * np.log(Ef * tf / 1000))
@@ -99,13 +98,12 @@ def maeda(*, bf: Value, Ef: Value, tf: Value) -> Terms:
 @FAMILY.add(
     "khalifa",
     "Khalifa et al.",
-    problems=("sheet", "masonry"),
-    source="Khalifa et al.",
     read_in=MASONRY_TABLE,
     confirmation="as printed",
     evidence=f"The same constants stand in a damaged row of {BOOK_TABLE}.",
     limits=(LONG_BOND,),
     note="Maeda's model, scaled for the strength of the substrate.",
+    checks=(A.gives(P=20059.1), M.gives(P=6646.05)),
 )
 def khalifa(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     base = maeda(bf=bf, Ef=Ef, tf=tf)
@@ -117,13 +115,12 @@ def khalifa(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
 @FAMILY.add(
     "sato",
     "Sato et al.",
-    problems=("sheet", "masonry"),
-    source="Sato et al.",
     read_in=MASONRY_TABLE,
     confirmation="partly confirmed",
     evidence=f"Le agrees with {BOOK_TABLE}; the load is as printed; the rule for short bonds is unconfirmed.",
     note="It overpredicts stiff plates. "
     "The original may cap Ef tf at 38,400 N/mm; the table does not, nor do we.",
+    checks=(A.gives(P=19414.6, Le=114.026), A50.gives(P=8513.23), M.gives(P=34535.8)),
 )
 def sato(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = 1.89 * (Ef * tf) ** 0.4
@@ -134,11 +131,11 @@ def sato(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
 @FAMILY.add(
     "iso",
     "Iso",
-    problems=("sheet", "masonry"),
     source="Iso (an author, not the standards body)",
     read_in=MASONRY_TABLE,
     confirmation="partly confirmed",
     evidence=f"Le agrees with {BOOK_TABLE}; the load is as printed; the rule for short bonds is unconfirmed.",
+    checks=(A.gives(P=20325.9, Le=43.0708), A.but(Lf=30).gives(P=14157.5), M.gives(P=9877.0)),
 )
 def iso(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = 0.125 * (Ef * tf) ** 0.57
@@ -149,12 +146,11 @@ def iso(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
 @FAMILY.add(
     "yang",
     "Yang et al.",
-    problems=("sheet", "masonry"),
-    source="Yang et al.",
     read_in=MASONRY_TABLE,
     confirmation="as printed",
     evidence=f"Under the root, {BOOK_TABLE} has Ef tf / 1000 instead. The conflict is unresolved.",
     limits=(LONG_BOND,),
+    checks=(A.gives(P=19186.3), M.gives(P=8203.25)),
 )
 def yang(*, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     Le = 100.0

@@ -3,8 +3,9 @@
 import numpy as np
 
 from frpbond.equations.equation import Family, Limit, Terms, Value
+from frpbond.equations.specimens import BAR
 
-FAMILY = Family()
+FAMILY = Family("bar")
 POSITIONS = ("bottom", "top")
 SURFACES = ("sand-coated", "braided", "spiral", "ribbed", "indented")
 FIBRES = ("glass", "carbon", "aramid", "basalt", "hybrid")
@@ -15,25 +16,20 @@ _KUMAR = "a public re-implementation of Table 1 of Kumar, Arora and Nehdi (2024)
 @FAMILY.add(
     "aci-440",
     "ACI 440.1R-15",
-    problems=("bar",),
     source="ACI 440.1R-15, bond regression",
     read_in=_KUMAR,
     confirmation="confirmed",
     evidence="Agrees with that program, and with three values in a published pull-out study.",
     note="This is the regression, with the cover uncapped, and not the guide's development length.",
+    checks=(BAR.gives(tau=5.19689),),
 )
 def aci_440(*, fc: Value, l_db: Value, c_db: Value) -> Terms:
-    """
-    >>> round(float(aci_440(fc=40, l_db=20, c_db=3)["tau"]), 3)
-    5.197
-    """
     return {"tau": 0.083 * np.sqrt(fc) * (4 + 0.3 * c_db + 100 / l_db)}
 
 
 @FAMILY.add(
     "csa-s806",
     "CSA S806-12",
-    problems=("bar",),
     source="CSA S806-12, development length, as a bond stress",
     read_in=_KUMAR,
     basis="design",
@@ -45,6 +41,7 @@ def aci_440(*, fc: Value, l_db: Value, c_db: Value) -> Terms:
     units={"dcs": "mm"},
     note="Assumes normal-density concrete (k2 = 1) and that the cover, not the spacing, governs; "
     "and a bottom-cast, sand-coated glass bar unless told.",
+    checks=(BAR.gives(tau=4.32486),),
 )
 def csa_s806(
     *, db: Value, fc: Value, c_db: Value, position: Value = 0, surface: Value = 0, fibre: Value = 0

@@ -4,8 +4,9 @@ import numpy as np
 
 from frpbond.equations.equation import BOOK_TABLE, Family, Terms, Value
 from frpbond.equations.short_bond import parabolic
+from frpbond.equations.specimens import A, B
 
-FAMILY = Family()
+FAMILY = Family("sheet")
 LAYUPS = ("wet", "precured")
 CNR_GAMMA = 1.2
 
@@ -13,7 +14,6 @@ CNR_GAMMA = 1.2
 @FAMILY.add(
     "fib-14",
     "fib Bulletin 14",
-    problems=("sheet",),
     source="fib Bulletin 14, end anchorage",
     read_in=BOOK_TABLE,
     basis="design",
@@ -22,6 +22,7 @@ CNR_GAMMA = 1.2
     "the rest is unconfirmed.",
     note="Assumes alpha = 0.9 for inclined cracks and kc = 1 for a well compacted face. "
     "No partial factor is applied.",
+    checks=(A.gives(P=19505.7), B.gives(P=5874.12)),
 )
 def fib_14(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     alpha = 0.9
@@ -39,13 +40,13 @@ def fib_14(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) 
 @FAMILY.add(
     "fib-90",
     "fib Bulletin 90",
-    problems=("sheet",),
     source="fib Bulletin 90, bilinear law, mean values for sheets",
     read_in="a research program for FRP shear strengthening",
     confirmation="partly confirmed",
     evidence="The constants, Le and the long-bond load agree with that program; "
     "the short-bond rule is unconfirmed.",
     note="The constants are those for sheets. Pre-cured strips have lower ones.",
+    checks=(A.gives(P=23164.2, Le=46.0119),),
 )
 def fib_90(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     s0 = 0.24
@@ -58,7 +59,6 @@ def fib_90(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) 
 @FAMILY.add(
     "cnr-dt200",
     "CNR-DT 200 R1/2013",
-    problems=("sheet",),
     source="CNR-DT 200 R1/2013, end debonding",
     read_in="an Italian spreadsheet program for concrete sections",
     basis="design",
@@ -68,6 +68,7 @@ def fib_90(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) 
     units={"kG": "mm", "fbd": "MPa", "ffdd": "MPa"},
     note=f"Includes a partial factor of {CNR_GAMMA}, the least that the guide allows. "
     "Assumes wet lay-up and a confidence factor of 1 unless told.",
+    checks=(A.gives(P=11842.7, Gf=0.406385, Le=200, ffdd=1072.35),),
 )
 def cnr_dt200(
     *,

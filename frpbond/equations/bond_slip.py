@@ -5,11 +5,11 @@ import numpy as np
 from frpbond.equations.equation import BOOK_TABLE, MASONRY_TABLE, Family, Limit, Terms, Value
 from frpbond.equations.fracture import chen_teng_length
 from frpbond.equations.short_bond import sine
+from frpbond.equations.specimens import A50, A, M
 
-FAMILY = Family()
+FAMILY = Family("sheet", "masonry")
 
 _CAMLI_BINICI = {
-    "source": "Camli and Binici",
     "read_in": f"{MASONRY_TABLE}, with the constants for concrete from {BOOK_TABLE}",
     "confirmation": "partly confirmed",
     "evidence": "The form and the constants each come from one source.",
@@ -23,6 +23,7 @@ _CAMLI_BINICI = {
     problems=("sheet",),
     note="The load never levels off with length, so it is unsafe for long bonds.",
     **_CAMLI_BINICI,
+    checks=(A.gives(P=25670.1), A50.gives(P=16091.4), A.but(Lf=400).gives(P=38022.7)),
 )
 @FAMILY.add(
     "camli-binici",
@@ -43,14 +44,13 @@ def camli_binici(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: V
 @FAMILY.add(
     "wu-jiang",
     "Wu and Jiang",
-    problems=("sheet", "masonry"),
-    source="Wu and Jiang",
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
     evidence="The repair and the two unit constants are unconfirmed; the rest is as printed.",
     units={"alpha": "mm", "beta": "mm"},
     note="Repaired: the undefined Ed and d are 1 MPa and 1 mm, and lambda takes Ed where Ef is printed. "
     "The printed Le needs a load fraction that is not given; the load does not use it.",
+    checks=(A.gives(P=23546.2, beta=12.4141), A50.gives(P=19662.5), M.gives(P=14849.5)),
 )
 def wu_jiang(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     alpha = 0.094 * fc**0.026
@@ -87,6 +87,10 @@ def wu_jiang(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value
     "the arrangement of Gf, s0 and Le is unconfirmed.",
     limits=(Limit("s0", None, "sf", "the concrete is too strong for its bond-slip law"),),
     units={"s0": "mm", "sf": "mm", "a": "mm", "lambda_1": "1/mm", "lambda_2": "1/mm"},
+    checks=(
+        A.gives(P=17380.0, Le=72.144, tau=4.51251, s0=0.0586626, Gf=0.534212, sf=0.23677),
+        A50.gives(P=15398.8),
+    ),
 )
 def lu(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     beta_w = np.sqrt((2.25 - bf / bc) / (1.25 + bf / bc))

@@ -1,7 +1,7 @@
 """What is known about a published equation, as data beside its function."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 Value: TypeAlias = Any  # a number, an array, or the tracer's stand-in for one
@@ -48,6 +48,24 @@ class Limit(NamedTuple):
             return value > high if low is None else value < low
         return (value < low) | (value > high)
 
+    def __str__(self) -> str:
+        low, high = (f"{end:g}" if isinstance(end, int | float) else end for end in (self.low, self.high))
+        return " ≤ ".join(filter(None, (low, self.symbol, high))) if high else f"{self.symbol} ≥ {low}"
+
+
+class Example(NamedTuple):
+    """A specimen in its problem's units, and the terms worked out for it apart from this code, in N, mm and MPa."""
+
+    problem: str
+    inputs: Mapping[str, float | str]
+    terms: Mapping[str, float] = {}
+
+    def but(self, **inputs: float | str) -> "Example":
+        return self._replace(inputs={**self.inputs, **inputs})
+
+    def gives(self, **terms: float) -> "Example":
+        return self._replace(terms=terms)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Equation:
@@ -64,6 +82,20 @@ class Equation:
     units: Mapping[str, str] = field(default_factory=dict)  # of its own terms: see `unit`
     note: str = ""  # repairs, assumptions and cautions
     unavailable: str = ""  # why it cannot be evaluated at all
+    checks: tuple[Example, ...] = ()  # the audit and the tests run them
+    earlier: tuple[Mapping[str, Any], ...] = ()  # how versions 1, 2 and so on differed: saved models use them
+
+    def __post_init__(self) -> None:
+        symbols = (*self.function.__code__.co_varnames, *(s for check in self.checks for s in check.terms))
+        facts = {
+            "Source": f"{self.source}; read in {self.read_in}.",
+            "Status": f"A {self.basis} value, {self.confirmation}. {self.evidence}",
+            "Units": ", ".join(f"{s} in {self.unit(s)}" for s in dict.fromkeys(symbols) if self.unit(s)),
+            "Limits": self.unavailable or "; ".join(f"{limit} ({limit.why})" for limit in self.limits),
+            "Note": self.note,
+        }
+        lines = (f"{label}: {text}" for label, text in facts.items() if text)
+        object.__setattr__(self, "__doc__", "\n".join((f"{self.title}\n", *lines)))
 
     def __repr__(self) -> str:
         return f"<Equation {self.name!r}>"
@@ -78,19 +110,35 @@ class Equation:
         code = self.function.__code__
         return code.co_varnames[: code.co_kwonlyargcount]
 
+    @property
+    def version(self) -> int:
+        return len(self.earlier) + 1
+
+    def at_version(self, version: int) -> "Equation":
+        """The equation as a saved model knew it."""
+        if version not in range(1, self.version + 1):
+            raise ValueError(f"{self.name} has no version {version!r} in this release")
+        changes = {} if version == self.version else self.earlier[version - 1]
+        return replace(self, earlier=self.earlier[: version - 1], **changes)
+
     def unit(self, symbol: str) -> str:
         """The unit of an argument or a term; empty for a pure number."""
         return self.units.get(symbol, _UNITS.get(symbol, ""))
 
 
 class Family(list[Equation]):
-    """The equations of one module."""
+    """The equations of one module, and the problems that they serve unless they name others."""
+
+    def __init__(self, *problems: str) -> None:
+        self.problems = problems
 
     def add(self, name: str, title: str, **facts: Any) -> Callable[[Function], Function]:
-        """A decorator that records an `Equation` and leaves the function as it is."""
+        """A decorator that records an `Equation`, and gives the function its facts as a docstring."""
+        facts = {"problems": self.problems, "source": title, **facts}
 
         def record(function: Function) -> Function:
             self.append(Equation(name, title, function, **facts))
+            function.__doc__ = self[-1].__doc__
             return function
 
         return record

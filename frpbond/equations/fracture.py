@@ -13,8 +13,9 @@ from frpbond.equations.equation import (
     Value,
 )
 from frpbond.equations.short_bond import parabolic, sine
+from frpbond.equations.specimens import A50, A, B, M, N
 
-FAMILY = Family()
+FAMILY = Family("sheet", "masonry")
 
 # Some models hold for long bonds but do not say how long. Chen and Teng's effective length decides for them.
 LONG_BOND = Limit("Lf", "Lmin", None, "it holds for long bonds only")
@@ -31,19 +32,14 @@ def chen_teng_length(fc: Value, Ef: Value, tf: Value) -> Value:
 @FAMILY.add(
     "chen-teng",
     "Chen and Teng",
-    problems=("sheet", "masonry"),
-    source="Chen and Teng",
     read_in=BOTH_TABLES,
     confirmation="confirmed",
     evidence="Reproduces Table 6 of the sheet paper; "
     "Le and both factors agree with independent research code.",
     note="0.427 is the mean fit. The authors' design value has 0.315 in its place.",
+    checks=(A.gives(P=18067.3, Le=66.8178), A50.gives(P=16673.5), B.gives(P=6041.2), M.gives(P=12332.9)),
 )
 def chen_teng(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
-    """
-    >>> round(chen_teng(bc=200, fc=40.1, bf=100, Ef=240_000, tf=0.1178, Lf=150)["P"])
-    18067
-    """
     Le = chen_teng_length(fc, Ef, tf)
     beta_w = np.sqrt((2 - bf / bc) / (1 + bf / bc))
     beta_L = sine(Lf, Le)
@@ -54,12 +50,11 @@ def chen_teng(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Valu
 @FAMILY.add(
     "neubauer-rostasy",
     "Neubauer and Rostásy",
-    problems=("sheet", "masonry"),
-    source="Neubauer and Rostásy",
     read_in=BOTH_TABLES,
     confirmation="confirmed",
     evidence=f"Reproduces Table 6 of the sheet paper and agrees with {BOOK_TABLE}; "
     "both papers print this Le.",
+    checks=(A.gives(P=21686.4, Le=68.5488), A50.gives(P=20098.6), B.gives(P=6842.79), M.gives(P=14355.6)),
 )
 def neubauer_rostasy(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = np.sqrt(Ef * tf / (2 * ft))
@@ -72,12 +67,12 @@ def neubauer_rostasy(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, L
     "matthys",
     "Matthys",
     problems=("sheet",),
-    source="Matthys",
     read_in=SHEET_TABLE,
     confirmation="partly confirmed",
     evidence=f"kb agrees with the fib entry of {BOOK_TABLE}; "
     "that Matthys's model is the fib one is unconfirmed.",
     note="Repaired: kb divides by 1 + bf/400, where 1 + bf/bc is printed.",
+    checks=(A.gives(P=19505.7), A50.gives(P=18077.4), B.gives(P=6154.68)),
 )
 def matthys(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = np.sqrt(Ef * tf / (2 * ft))
@@ -90,10 +85,10 @@ def matthys(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value)
     "monti",
     "Monti et al.",
     problems=("sheet",),
-    source="Monti et al.",
     read_in=SHEET_TABLE,
     confirmation="as printed",
     evidence="The nested root in Le is kept: without it the average bond stress would exceed its own peak.",
+    checks=(A.gives(P=23265.1, Le=76.8015), A50.gives(P=19856.4), B.gives(P=7239.39)),
 )
 def monti(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     kb = np.sqrt(1.5 * (2 - bf / bc) / (1 + bf / 100))
@@ -106,13 +101,12 @@ def monti(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -
 @FAMILY.add(
     "de-lorenzis",
     "De Lorenzis et al.",
-    problems=("sheet", "masonry"),
-    source="De Lorenzis et al.",
     read_in=MASONRY_TABLE,
     confirmation="confirmed",
     evidence=f"Agrees with {BOOK_TABLE}.",
     limits=(LONG_BOND,),
     note=f"The fracture energy is 1.43 N/mm, whatever the substrate. {_LMIN}",
+    checks=(A.gives(P=28435.5), M.gives(P=18038.2)),
 )
 def de_lorenzis(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     return {"Lmin": chen_teng_length(fc, Ef, tf), "P": bf * np.sqrt(2 * Ef * tf * 1.43)}
@@ -121,13 +115,12 @@ def de_lorenzis(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
 @FAMILY.add(
     "dai",
     "Dai et al.",
-    problems=("sheet", "masonry"),
-    source="Dai et al.",
     read_in=MASONRY_TABLE,
     confirmation="confirmed",
     evidence=f"Agrees with {BOOK_TABLE}.",
     limits=(LONG_BOND,),
     note=f"The original may add the 7.4 mm only to widths of 100 mm or more; the table always does. {_LMIN}",
+    checks=(A.gives(P=28304.2), M.gives(P=18610.9)),
 )
 def dai(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     Gf = 0.514 * fc**0.236
@@ -138,7 +131,6 @@ def dai(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     "accardi",
     "Accardi et al.",
     problems=("masonry",),
-    source="Accardi et al.",
     read_in=MASONRY_TABLE,
     confirmation="as printed",
     evidence="On the paper's mean specimen it gives 75.8 kN in MPa and 2.4 kN in GPa; "
@@ -158,13 +150,13 @@ def failure_plane(bf: Value) -> tuple[Value, Value]:
     "seracino",
     "Seracino et al.",
     problems=("sheet",),
-    source="Seracino et al.",
     read_in=SHEET_TABLE,
     confirmation="partly confirmed",
     evidence="The form agrees with a third-hand version from HB 305, whose constants are rounded.",
     units={"delta": "mm"},
     note="Repaired: tau takes fc^0.6, not fc^0.5, "
     "and phi takes the width of the failure plane, not of the FRP.",
+    checks=(A.gives(P=15506.1, Le=31.2042), A.but(Lf=20).gives(P=9938.45), B.gives(P=5830.6)),
 )
 def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     phi, Lper = failure_plane(bf)
@@ -179,12 +171,12 @@ def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     "willis",
     "Willis et al.",
     problems=("masonry",),
-    source="Willis et al.",
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
     evidence="The constants are as printed. The repairs follow from Seracino's model, which gives its 1.45.",
     limits=(LONG_BOND,),
     note=f"{_ROOT_REPAIR} {_LMIN}",
+    checks=(M.gives(P=10428.5), N.gives(P=7869.82)),
 )
 def willis(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     phi, Lper = failure_plane(bf)
@@ -197,12 +189,12 @@ def willis(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     "kashyap",
     "Kashyap et al.",
     problems=("masonry",),
-    source="Kashyap et al.",
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
     evidence="The constants are as printed. The repairs are those of Willis's model, whose form it shares.",
     limits=(LONG_BOND,),
     note=f"{_ROOT_REPAIR} {_LMIN}",
+    checks=(M.gives(P=16162.6), N.gives(P=9357.84)),
 )
 def kashyap(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     phi, Lper = failure_plane(bf)

@@ -3,8 +3,9 @@
 import numpy as np
 
 from frpbond.equations.equation import MASONRY_PAPER, MASONRY_TABLE, Family, Limit, Terms, Value
+from frpbond.equations.specimens import M, N
 
-FAMILY = Family()
+FAMILY = Family("masonry")
 
 # Table 3 of the masonry paper, in mm and MPa.
 TESTED = {
@@ -24,14 +25,13 @@ MARS_CLIFF = 3.55  # MPa
 @FAMILY.add(
     "mansouri",
     "Mansouri et al.",
-    problems=("masonry",),
-    source="Mansouri et al.",
     read_in=MASONRY_TABLE,
     confirmation="as printed",
     evidence="The units are inferred: "
     "N and MPa give 15.57 kN on the paper's mean specimen, whose load is 15.63 kN.",
     limits=WITHIN_TESTS,
     note="It is not dimensionally consistent, and its load falls as the FRP widens.",
+    checks=(M.gives(P=15571.5), N.gives(P=7673.16)),
 )
 def mansouri(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     P = (
@@ -45,7 +45,6 @@ def mansouri(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value
 @FAMILY.add(
     "kamgar-mars",
     "Kamgar et al., MARS",
-    problems=("masonry",),
     source="Kamgar et al. (2023)",
     read_in=f"equations 4 and 5 of {MASONRY_PAPER}",
     confirmation="as printed",
@@ -54,6 +53,11 @@ def mansouri(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value
     units={"a": "kN/mm", "h": "kN/mm", "F": "kN/mm"},
     note=f"It plunges above a tensile strength of {MARS_CLIFF} MPa, "
     "and turns negative inside its own tests' range.",
+    checks=(
+        M.gives(P=38439.4, F=1.17261),
+        N.gives(P=10863.9),
+        N.but(bm=300, fut=3.56, bp=30, Ep=200, tp=1, lb=400).gives(F=0.286023),
+    ),
 )
 def kamgar_mars(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     a = Ef * tf / 1000
@@ -73,7 +77,6 @@ def kamgar_mars(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Va
 @FAMILY.add(
     "kamgar-m5",
     "Kamgar et al., M5 tree",
-    problems=("masonry",),
     source="Kamgar et al. (2023)",
     read_in=f"equation 7 of {MASONRY_PAPER}",
     confirmation="as printed",
@@ -81,6 +84,7 @@ def kamgar_mars(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Va
     limits=WITHIN_TESTS,
     units={"a": "kN/mm", "F": "kN/mm"},
     note="It jumps at a length of 225.5 mm, and turns negative inside its own tests' range.",
+    checks=(M.gives(P=13294.9, F=0.405568), N.gives(P=5623.25), M.but(lb=300).gives(F=1.68797)),
 )
 def kamgar_m5(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     a = Ef * tf / 1000

@@ -3,16 +3,15 @@
 import numpy as np
 
 from frpbond.equations.equation import Family, Terms, Value
+from frpbond.equations.specimens import S1
 
-FAMILY = Family()
+FAMILY = Family("shear")
 STEEL_MODULUS = 200_000  # MPa
 
 
 @FAMILY.add(
     "aci-440",
     "ACI 440.1R-15",
-    problems=("shear",),
-    source="ACI 440.1R-15",
     read_in="a research program for the shear of FRP-reinforced beams (Vc only)",
     basis="design",
     confirmation="partly confirmed",
@@ -20,6 +19,7 @@ STEEL_MODULUS = 200_000  # MPa
     units={"ffb": "MPa", "ffv": "MPa"},
     note="The nominal strength, before the guide's factor of 0.75. "
     "Assumes a bend radius of 3 diameters unless told.",
+    checks=(S1.gives(V=81602.1, k=0.200819, Vc=30482.1, Vf=51120.0),),
 )
 def aci_440(
     *,
@@ -45,13 +45,13 @@ def aci_440(
 @FAMILY.add(
     "nehdi",
     "Nehdi et al.",
-    problems=("shear",),
     source="Nehdi et al. (2007), design form",
     read_in="no printed source: it is written from memory",
     basis="design",
     confirmation="unconfirmed",
     evidence="The shear paper cites the model without printing it.",
     note="No safety factor is applied.",
+    checks=(S1.gives(V=105901.1, Vc=51293.4, Vf=54607.7),),
 )
 def nehdi(
     *, bw: Value, d: Value, a_d: Value, fc: Value, rho_f: Value, Ef: Value, rho_v: Value = 0, fv: Value = 0

@@ -1,6 +1,7 @@
 """The audit's checks of the equations, and the branches that its check values do not reach."""
 
 import math
+import pydoc
 
 import pytest
 
@@ -37,8 +38,13 @@ def test_each_equation_has_its_facts_and_a_check_value(problem, equation):
     assert all((equation.source, equation.read_in, equation.evidence))
     assert equation.confirmation in CONFIRMATIONS
     assert equation.basis in ("mean", "design")
-    checked = {audit.SPECIMENS[case.split()[0]][0] for case in audit.CHECK_VALUES.get(equation.name, ())}
-    assert problem in checked or equation.unavailable
+    assert problem in {check.problem for check in equation.checks} or equation.unavailable
+
+
+def test_help_shows_the_source_units_limits_and_basis():
+    for subject in (fracture.dai, get_problem("sheet").equation("dai")):
+        text = pydoc.render_doc(subject)
+        assert all(part in text for part in ("Kamgar", "Ef in MPa", "P in N", "Lf ≥ Lmin", "A mean value"))
 
 
 def test_masonry_has_the_papers_17_models_and_its_own_two():

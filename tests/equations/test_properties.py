@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from frpbond.audit.equations import SPECIMENS
+from frpbond.equations import specimens
 from frpbond.models.tracing import Graph, evaluate, node_of, row
 from frpbond.problems import get_problem
 
-TYPICAL = {"sheet": "A", "masonry": "N", "bar": "bar", "shear": "beam"}
+TYPICAL = {"sheet": specimens.A, "masonry": specimens.N, "bar": specimens.BAR, "shear": specimens.S1}
 CASES = [(name, e.name) for name in TYPICAL for e in get_problem(name).equations if not e.unavailable]
 SHEET = get_problem("sheet")
-A = SPECIMENS["A"][1]
+A = specimens.A.inputs
 
 
 def typical(problem, **changes):
-    return problem.prepare(SPECIMENS[TYPICAL[problem.name]][1] | changes)
+    return problem.prepare(TYPICAL[problem.name].inputs | changes)
 
 
 def anything_plausible(problem, seed, rows=300):
