@@ -9,7 +9,7 @@ from frpbond.audit.check import Check
 TOPICS = {
     "derivatives": "Derivatives against numerical differentiation",
     "steps": "Levenberg-Marquardt steps against direct algebra",
-    "searches": "Fast knot and split searches against brute force",
+    "searches": "MARS and M5 against their plain forms",
     "equations": "Equations against their check values",
     "models": "Shipped models against their checksums",
 }

@@ -7,14 +7,14 @@ import numpy as np
 from .base import Array, Regressor, require_fitted
 from .validation import check_count
 
-MOST_DECADES = 100  # so that sums of squares neither overflow nor vanish
+MAX_DECADES = 100  # so that sums of squares neither overflow nor vanish
 
 
 def check_widths(rows: Array, factors: int) -> None:
     """Refuse columns whose ranges, multiplied `factors` at a time, are too far from 1."""
     half_widths = np.ptp(rows / 2, axis=0)
     decades = np.abs(np.log10(np.where(half_widths > 0, half_widths, 1.0)))
-    if np.sort(decades)[-factors:].sum() > MOST_DECADES:
+    if np.sort(decades)[-factors:].sum() > MAX_DECADES:
         j = decades.argmax()
         raise ValueError(
             f"Column {j} of X spans {2 * float(half_widths[j]):.3g}: give it in a unit nearer to 1."

@@ -5,8 +5,8 @@ import pytest
 
 from frpbond.learn import M5Tree
 from frpbond.learn.m5 import midpoint
-from frpbond.learn.m5_models import estimated_error
-from frpbond.learn.m5_splits import LEAF, grow
+from frpbond.learn.m5.models import estimated_error
+from frpbond.learn.m5.splits import LEAF, grow
 from frpbond.models.tracing.graph import Graph, evaluate
 from frpbond.models.tracing.traced import Traced
 

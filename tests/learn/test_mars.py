@@ -5,9 +5,9 @@ import pytest
 
 from frpbond.learn import MARS
 from frpbond.learn.base import NotFittedError
-from frpbond.learn.mars_backward import gcv
-from frpbond.learn.mars_knots import default_endspan, default_minspan
-from frpbond.learn.mars_terms import ABOVE, BELOW, LINEAR, Factor
+from frpbond.learn.mars.backward import gcv
+from frpbond.learn.mars.knots import default_endspan, default_minspan
+from frpbond.learn.mars.terms import ABOVE, BELOW, LINEAR, Factor
 
 
 def hinge(u):

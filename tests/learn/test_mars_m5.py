@@ -84,18 +84,12 @@ def test_a_column_whose_squares_would_overflow_or_vanish_is_refused(estimator, u
         estimator().fit(X * [1, unit], X[:, 1])
 
 
-def test_the_size_of_the_cache_blocks_does_not_matter(estimator, monkeypatch):
+def test_the_size_of_the_batches_does_not_matter(estimator, monkeypatch):
     rng = np.random.default_rng(0)
     X = np.column_stack([rng.random((200, 2)), rng.integers(0, 4, 200)])
     y = np.sin(5 * X[:, 0]) * X[:, 2] + X[:, 1] + rng.normal(0, 0.1, 200)
     expected = estimator().fit(X, y).predict(X)
-    for name in (
-        "mars_knots.BLOCK",
-        "mars_forward.BLOCK",
-        "m5_splits.BLOCK",
-        "m5_models.BATCH",
-        "base.PREDICT_BLOCK",
-    ):
+    for name in ("mars.knots.MAX_VALUES", "m5.models.BATCH"):
         monkeypatch.setattr(f"frpbond.learn.{name}", 50)
     np.testing.assert_allclose(estimator().fit(X, y).predict(X), expected, atol=1e-10)
 

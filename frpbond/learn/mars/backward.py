@@ -30,7 +30,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .base import Array
+from ..base import Array
 
 ROUNDING = 1e-12  # the least RSS, as a share of the total
 TIE = 1e-9  # costs within this share of each other are equal

@@ -11,11 +11,13 @@ Symbols
 
 For given terms this is linear least squares, so the work is to choose them:
 
-1. The forward pass (mars_forward.py) starts from the constant. Each step tries every term as a parent B,
+1. The forward pass (forward.py) starts from the constant. Each step tries every term as a parent B,
    every input that B lacks, and every knot, and adds the best pair B (x − t)₊ and B (t − x)₊. Cumulative
-   sums score all the knots of an input in one sweep (mars_knots.py). It overfits on purpose.
-2. The backward pass (mars_backward.py) drops terms one by one, and keeps the size whose generalised
+   sums score all the knots of an input in one sweep (knots.py). It overfits on purpose.
+2. The backward pass (backward.py) drops terms one by one, and keeps the size whose generalised
    cross-validation error is least.
+
+reference/mars.py does the same by refitting for every candidate: read it first.
 
 Departures from the paper, besides those that each part lists: the forward pass also ends when a step would
 gain little, and the hinges stay piecewise linear, without the cubic rounding of their corners.
@@ -27,14 +29,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Array, Regressor, State
-from .mars_backward import ROUNDING, backward_pass, gcv
-from .mars_forward import ForwardPass
-from .mars_m5 import check_widths, input_names, summands
-from .mars_terms import Term, term_from_state
-from .result import Callback
-from .scaling import Scaler
-from .validation import check_count, check_number
+from ..base import Array, Regressor, State
+from ..mars_m5 import check_widths, input_names, summands
+from ..result import Callback
+from ..scaling import Scaler
+from ..validation import check_count, check_number
+from .backward import ROUNDING, backward_pass, gcv
+from .forward import ForwardPass
+from .terms import Term, term_from_state
 
 
 class MARS(Regressor):
@@ -87,7 +89,7 @@ class MARS(Regressor):
         self._check_settings()
         rows, target = self._begin_fit(X, y)
         check_widths(rows, self.max_degree)
-        scaler = Scaler.standard(target)  # the inputs need none: see mars_knots.py
+        scaler = Scaler.standard(target)  # the inputs need none: see knots.py
         variance = float(scaler.spread) ** 2
         forward = ForwardPass(rows, scaler.apply(target), self.max_degree, self.minspan, self.endspan)
         steps, self.stop_reason_ = self._grow(forward, variance)
@@ -123,10 +125,10 @@ class MARS(Regressor):
     def _grow(self, forward: ForwardPass, variance: float) -> tuple[list[tuple[int, float]], str]:
         """Run the forward pass. Returns the terms and RSS of each model on the way, and why it ended."""
         basis = forward.basis
-        steps, least_gain = [(1, basis.rss)], max(self.min_gain, ROUNDING) * basis.rss
+        steps, min_gain = [(1, basis.rss)], max(self.min_gain, ROUNDING) * basis.rss
         while len(basis.terms) < self.max_terms:
-            candidate = forward.best(least_gain) if basis.rss > least_gain else None
-            if candidate is None or candidate.gain < least_gain or not forward.add(candidate):
+            candidate = forward.best(min_gain) if basis.rss > min_gain else None
+            if candidate is None or candidate.gain < min_gain or not forward.add(candidate):
                 return steps, "min_gain"
             steps.append((len(basis.terms), basis.rss))
             if self.callback and self.callback(len(steps) - 1, variance * basis.rss / len(forward.y)):

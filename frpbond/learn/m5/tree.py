@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from .base import Array, State
-from .m5_splits import LEAF, Indices
-from .mars_m5 import number, summands
+from ..base import Array, State
+from ..mars_m5 import number, summands
+from .splits import LEAF, Indices
 
 Bounds = dict[int, tuple[float, float]]  # low < x ≤ high, for each input that a path tests
 

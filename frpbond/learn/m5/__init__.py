@@ -6,9 +6,9 @@ Symbols
     q       the node's own linear model
     k       smoothing
 
-1. Grow (m5_splits.py). Split each node where the standard deviation of the target falls most, until it has
+1. Grow (splits.py). Split each node where the standard deviation of the target falls most, until it has
    few rows or its target hardly varies.
-2. Fit (m5_models.py). Give every node a linear model on the inputs that are tested at or below it, and drop
+2. Fit (models.py). Give every node a linear model on the inputs that are tested at or below it, and drop
    terms while its estimated error, √(RSS / n) (n + v) / (n − v), falls.
 3. Prune, from the leaves up. A subtree stays only if its estimated error is below that of the node's own
    model. It pays for all that it has fitted, with one parameter for the threshold:
@@ -27,6 +27,8 @@ Symbols
 
    and a leaf's final model is a + w q.
 
+reference/m5.py does the same by recursion, one node at a time: read it first.
+
 Departures from the papers, besides those that each part lists. They average the children's estimated errors
 in place of (1), which charges nothing for the threshold and keeps many splits of pure noise. A node with ten
 rows for each input may use all inputs, so that a leaf has slopes even where a large step in the target ended
@@ -39,13 +41,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Array, Regressor, State
-from .m5_models import TIE, Mask, NodeModels, estimated_error, fit_node_models
-from .m5_splits import LEAF, GrownTree, grow
-from .m5_tree import ModelTree
-from .mars_m5 import check_widths, input_names
-from .scaling import Scaler
-from .validation import check_choice, check_count, check_number
+from ..base import Array, Regressor, State
+from ..mars_m5 import check_widths, input_names
+from ..scaling import Scaler
+from ..validation import check_choice, check_count, check_number
+from .models import TIE, NodeModels, estimated_error, fit_node_models
+from .splits import LEAF, GrownTree, Mask, grow
+from .tree import ModelTree
 
 ROWS_PER_INPUT = 10  # a node with this many may use any input
 
@@ -160,7 +162,7 @@ class M5Tree(Regressor):
         check_number("smoothing", self.smoothing, most=1e9)
         rows, target = self._begin_fit(X, y)
         check_widths(rows, factors=1)
-        scaler = Scaler.standard(target)  # the inputs need none: see m5_models.moments
+        scaler = Scaler.standard(target)  # the inputs need none: see models.moments
         target = scaler.apply(target)
 
         grown = grow(rows, target, self.min_leaf, self.min_deviation, self.max_depth)

@@ -43,11 +43,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from .base import Array
+from ..base import Array
 
 ALPHA = 0.05  # α of (5)
-NO_RANK = 1e-10  # a column adds no rank if no more than this share of its squared length is new
-BLOCK = 32_768  # values at a time, so that the intermediate arrays stay in the cache
+RANK_TOLERANCE = 1e-10  # a column adds no rank if no more than this share of its squared length is new
+MAX_VALUES = 2**20  # in one intermediate array, to bound the memory
 
 
 def default_minspan(inputs: int, rows: int) -> int:
@@ -62,6 +62,7 @@ class KnotSearch:
     """The candidate hinges of one parent on some inputs. Arrays over candidates are inputs by knots.
 
     `rows` lists, for each input, the rows on which the parent is not 0, by falling `x`. There are at least 2.
+    In the sums, i is an input, k a knot with its block of rows, p a place in that block, and q a direction.
     """
 
     def __init__(
@@ -72,31 +73,30 @@ class KnotSearch:
         # A column of places for each block. The last row, where every hinge is 0, pads the last block.
         places = np.minimum(np.arange(min(minspan, last))[:, None] + starts, last)
         self.knots = x.take(np.minimum(starts + minspan, last), axis=1)
-        self._rows = rows.take(places, axis=1).astype(np.int32)
+        self._rows = rows.take(places, axis=1)
         self._heights = x.take(places, axis=1) - self.knots[:, None]  # x − t_k in block k
         self._drops = self.knots[:, :-1] - self.knots[:, 1:]  # d_k
 
         B = parent.take(self._rows)
         u = B * B
         H, lifts = self._hinge_sums(u)
-        G = np.einsum("ipk,ipk,ipk->ik", u, self._heights, self._heights)
-        G[:, 1:] += self._drops * (2 * H[:, :-1] + lifts)
-        self.hh = G.cumsum(axis=1)  # (4)
+        increments = np.einsum("ipk,ipk,ipk->ik", u, self._heights, self._heights)  # Σ_k u (x − t_k)²
+        increments[:, 1:] += self._drops * (2 * H[:, :-1] + lifts)
+        self.hh = increments.cumsum(axis=1)  # G_k of (4)
         self.hl = self.hh + (self.knots - self.knots[:, -1:]) * H
         self.hr = self._hinge_sums(B * y.take(self._rows))[0]
 
         end = min(endspan - 1, last)
         allowed = (self.knots < x[:, end, None]) & (self.knots > x[:, last - end, None])
-        self._least_hh = np.where(allowed, NO_RANK * self.hh, np.inf)
-        self._least_ll = NO_RANK * self.hh[:, -1:]
+        self._min_hh = np.where(allowed, RANK_TOLERANCE * self.hh, np.inf)
+        self._min_ll = RANK_TOLERANCE * self.hh[:, -1:]
 
     def project_out(self, Bq: Array, qy: Array) -> None:
         """Take new directions out of every candidate. `Bq` has a row B q for each, and `qy` its q·y."""
-        step = max(1, BLOCK // self._rows.size)
-        rows = self._rows.astype(np.intp)
+        step = max(1, MAX_VALUES // self._rows.size)
         for start in range(0, len(qy), step):
             part = slice(start, start + step)
-            hq = self._hinge_sums(Bq[part].take(rows, axis=1))[0]
+            hq = self._hinge_sums(Bq[part].take(self._rows, axis=1))[0]
             self.hh -= np.einsum("qik,qik->ik", hq, hq)  # (2)
             self.hl -= np.einsum("qik,qi->ik", hq, hq[:, :, -1])
             self.hr -= np.einsum("qik,q->ik", hq, qy[part])
@@ -104,15 +104,15 @@ class KnotSearch:
     def gains(self) -> Array:
         """(1) for every knot. The last, and any too near an end, has the gain of the linear term alone."""
         ll, lr = self.hl[:, -1:], self.hr[:, -1:]
-        ll = np.where(ll > self._least_ll, ll, np.inf)
+        ll = np.where(ll > self._min_ll, ll, np.inf)
         along = self.hl / ll
         across = self.hh - along * self.hl
-        across[across <= self._least_hh] = np.inf
+        across[across <= self._min_hh] = np.inf
         return lr**2 / ll + (self.hr - along * lr) ** 2 / across
 
     def _hinge_sums(self, u: Array) -> tuple[Array, Array]:
         """H_k of (3), and its lifts d_k C_{k−1}, for values laid out as `_rows`, after any leading axis."""
         lifts = self._drops * u.sum(axis=-2)[..., :-1].cumsum(axis=-1)
-        H = np.einsum("...ipk,ipk->...ik", u, self._heights)
-        H[..., 1:] += lifts
-        return H.cumsum(axis=-1), lifts
+        increments = np.einsum("...ipk,ipk->...ik", u, self._heights)  # Σ_k u (x − t_k)
+        increments[..., 1:] += lifts
+        return increments.cumsum(axis=-1), lifts

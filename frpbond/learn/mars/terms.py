@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .base import Array
-from .mars_m5 import number
+from ..base import Array
+from ..mars_m5 import number
 
 ABOVE, BELOW, LINEAR = "above", "below", "linear"
 

@@ -27,17 +27,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .base import Array
-from .m5_splits import GrownTree, Indices
+from ..base import Array
+from .splits import GrownTree, Indices, Mask
 
-Mask = NDArray[np.bool_]
-
-NO_RANK = 1e-8  # an input adds no rank if no more than this share of its variance is new
+RANK_TOLERANCE = 1e-8  # an input adds no rank if no more than this share of its variance is new
 ROUNDING = 1e-12  # the least mean square, as a share of the target's variance
 TIE = 1e-9  # errors within this share of each other are equal
-BATCH = 65_536  # values at a time, so that the intermediate arrays stay in the cache
+BATCH = 65_536  # values at a time, which bounds the padding of small nodes to the size of large ones
 
 
 class NodeModels(NamedTuple):
@@ -74,7 +71,7 @@ def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask) -> NodeM
 
 
 def _batches(sizes: Indices) -> Iterator[slice]:
-    """Runs of items of falling size, each as long as fits the cache when padded to the size of its first."""
+    """Runs of items of falling size, each of up to BATCH values when padded to the size of its first."""
     start = 0
     while start < len(sizes):
         end = start + max(1, BATCH // int(sizes[start]))
@@ -99,9 +96,9 @@ def moments(table: Array, columns: Indices, first: Indices, n: Indices) -> tuple
 def select(A: Array, allowed: Mask, n: Indices) -> tuple[Array, Array, Indices]:
     """The weights, RSS and v of each node's model after dropping terms. A is overwritten."""
     diagonal = np.einsum("mkk->mk", A)[:, :-1]  # a view, which follows A
-    least_pivots, inside = NO_RANK * diagonal, np.zeros_like(allowed)
+    min_pivots, inside = RANK_TOLERANCE * diagonal, np.zeros_like(allowed)
     for k in range(allowed.shape[1]):
-        inside[:, k] = allowed[:, k] & (diagonal[:, k] > least_pivots[:, k])
+        inside[:, k] = allowed[:, k] & (diagonal[:, k] > min_pivots[:, k])
         nodes = np.flatnonzero(inside[:, k])
         A[nodes] = swept(A[nodes], np.full(len(nodes), k))
 
@@ -113,7 +110,8 @@ def select(A: Array, allowed: Mask, n: Indices) -> tuple[Array, Array, Indices]:
             A[nodes, :-1, -1] ** 2, -diagonal[nodes], out=np.full(kept.shape, np.inf), where=kept
         )
         cheapest = costs.min(axis=1)
-        k = np.where(costs <= (1 + TIE) * cheapest[:, None], np.arange(kept.shape[1]), -1).max(axis=1)
+        is_cheapest = costs <= (1 + TIE) * cheapest[:, None]
+        k = np.where(is_cheapest, np.arange(kept.shape[1]), -1).max(axis=1)  # of equals, the last
         without = estimated_error(rss + cheapest, n[nodes], v[nodes] - 1)
         drop = without <= (1 + TIE) * estimated_error(rss, n[nodes], v[nodes])
         nodes, k = nodes[drop], k[drop]
