@@ -4,7 +4,8 @@ import argparse
 
 from frpbond.cli.terminal import note
 from frpbond.files import refuse_overwrite
-from frpbond.tables.databases import DATABASES, NAMES, data_folder, export_table, sources
+from frpbond.tables.databases import DATABASES, NAMES, export_table, sources
+from frpbond.tables.databases.origins import data_folder
 
 EXAMPLE = "frpbond data export sheet -o sheet.csv"
 
@@ -45,7 +46,7 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _fetch(args: argparse.Namespace) -> None:
-    from frpbond.tables.fetch import fetch
+    from frpbond.tables.databases.download import fetch
 
     for database in dict.fromkeys(source for name in args.names or DATABASES for source in sources(name)):
         verb = "fetched to" if fetch(database, args.mirror) else "already in"

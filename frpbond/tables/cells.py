@@ -3,20 +3,20 @@
 import datetime
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from frpbond.arrays import Indices
 from frpbond.errors import InputError
-from frpbond.tables.limits import MOST_COLUMNS
+from frpbond.tables.limits import MAX_COLUMNS
 
 # Text ("" when empty) or, from a workbook, also a number, a truth value, a date or a time.
 Cell = Any
 Row = tuple[int, Sequence[Cell]]  # with its number as a spreadsheet shows it
 
-BLOCK_ROWS = 4096
+BLOCK_ROWS = 1024
 
 # Unicode's own NFKC form would also turn 10³ into 103.
 _LOOKALIKES = str.maketrans(
@@ -80,28 +80,31 @@ class Sheet(Protocol):
         """The rows below row `after` that are not empty."""
 
 
-def pack(rows: Sequence[Row], name: str) -> Iterator[Block]:
+def pack(rows: Iterator[Row], name: str) -> Iterator[Block]:
     """Rows of any lengths as blocks."""
-    for start in range(0, len(rows), BLOCK_ROWS):
-        numbers, cells = zip(*rows[start : start + BLOCK_ROWS], strict=True)
+    while some := list(islice(rows, BLOCK_ROWS)):
+        numbers, cells = zip(*some, strict=True)
         lengths = np.fromiter(map(len, cells), np.intp)
-        if lengths.max() > MOST_COLUMNS:
-            cells = tuple(within_limit(row, name)[1] for row in rows[start : start + BLOCK_ROWS])
+        if lengths.max() > MAX_COLUMNS:
+            cells = tuple(within_limit(row, name)[1] for row in some)
         yield Block(np.array(numbers), list(zip_longest(*cells, fillvalue="")), lengths)
 
 
 def within_limit(row: Row, name: str) -> Row:
     """A row without the empty cells that a spreadsheet may save up to its last column."""
     number, cells = row
-    if not is_empty(cells[MOST_COLUMNS:]):
+    if not is_empty(cells[MAX_COLUMNS:]):
         raise InputError(
-            f"{name}, row {number}: more than the limit of {MOST_COLUMNS:,} columns: remove those not needed"
+            f"{name}, row {number}: more than the limit of {MAX_COLUMNS:,} columns: remove those not needed"
         )
-    return number, cells[:MOST_COLUMNS]
+    return number, cells[:MAX_COLUMNS]
 
 
 def is_empty(cells: Sequence[Cell]) -> bool:
-    return cells.count("") == len(cells) or not any(cell != "" and tidy(cell) for cell in cells)
+    for cell in cells:  # noqa: SIM110  (this runs for every row, and any() takes thrice as long)
+        if cell != "" and (not isinstance(cell, str) or cell[0].isalnum() or tidy(cell)):
+            return False
+    return True
 
 
 def as_text(cell: Cell, decimal: str = ".") -> str:

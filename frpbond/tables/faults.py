@@ -8,8 +8,8 @@ import numpy as np
 from frpbond.arrays import Indices
 
 SHOWN_PER_PLACE = 8  # a wrong unit spoils a whole column, and must not hide the other columns' faults
-MOST_SHOWN = 50
-MOST_RUNS = 1000
+MAX_SHOWN = 50
+MAX_RUNS = 1000
 
 
 class Faults:
@@ -35,7 +35,7 @@ class Faults:
         return np.unique(np.concatenate(self._rows))
 
     def listing(self) -> str:
-        lines = [line for _, line in sorted(self._shown, key=lambda fault: fault[0])[:MOST_SHOWN]]
+        lines = [line for _, line in sorted(self._shown, key=lambda fault: fault[0])[:MAX_SHOWN]]
         if (more := self._counts.total() - len(lines)) > 0:
             places = [
                 place for place, count in self._counts.most_common(5) if place and count > SHOWN_PER_PLACE
@@ -52,9 +52,9 @@ def row_runs(rows: Indices) -> str:
     """
     breaks = np.flatnonzero(np.diff(rows) > 1)
     firsts, lasts = rows[np.r_[0, breaks + 1]], rows[np.r_[breaks, -1]]
-    runs = zip(firsts[:MOST_RUNS].tolist(), lasts[:MOST_RUNS].tolist(), strict=True)
+    runs = zip(firsts[:MAX_RUNS].tolist(), lasts[:MAX_RUNS].tolist(), strict=True)
     text = ", ".join(f"{first}-{last}" if last > first else str(first) for first, last in runs)
-    return text + f" and others up to {rows[-1]}" * (len(firsts) > MOST_RUNS)
+    return text + f" and others up to {rows[-1]}" * (len(firsts) > MAX_RUNS)
 
 
 def counted(count: int, noun: str) -> str:

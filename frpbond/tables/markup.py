@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 from frpbond.errors import InputError
 from frpbond.problems.units import find_unit
-from frpbond.tables.limits import MOST_SHEET_CELLS
+from frpbond.tables.limits import MAX_SHEET_CELLS
 
 Attributes = dict[str, str]
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column)
@@ -31,14 +31,14 @@ class Markup:
         self.merged: list[Span] = []
         self.height = self.width = 0
 
-    def reach(self, row: int, column: int, room: int = MOST_SHEET_CELLS) -> None:
+    def reach(self, row: int, column: int, room: int = MAX_SHEET_CELLS) -> None:
         """Record a cell that holds something."""
         if row >= self.height or column >= self.width:
             self.height, self.width = max(self.height, row + 1), max(self.width, column + 1)
             if self.height * self.width > room:
                 raise InputError(
                     f"{self.name} reaches {self.height:,} rows by {self.width:,} columns, past the limit of "
-                    f"{MOST_SHEET_CELLS:,} cells: delete stray cells far from the table, or save it as CSV"
+                    f"{MAX_SHEET_CELLS:,} cells: delete stray cells far from the table, or save it as CSV"
                 )
 
 
@@ -72,7 +72,7 @@ def xlsx_markup(archive: ZipFile, sheet: str, name: str) -> Markup:
 def ods_markup(archive: ZipFile, name: str) -> dict[str, Markup]:
     """By sheet. The library loads all of them at once, so they share the limit."""
     sheets: dict[str, Markup] = {}
-    markup, rows, columns, room = Markup(name), range(0), range(0), MOST_SHEET_CELLS
+    markup, rows, columns, room = Markup(name), range(0), range(0), MAX_SHEET_CELLS
 
     def element(tag: str, attributes: Attributes) -> None:
         nonlocal markup, rows, columns, room

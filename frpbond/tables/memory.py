@@ -1,12 +1,13 @@
 """A mapping or a data frame of columns as a sheet, so that it is read as a file would be."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.tables.cells import BLOCK_ROWS, Block, Cell, Dialect, Row, is_empty, pack, within_limit
+from frpbond.tables.cells import Block, Cell, Dialect, Row, is_empty, pack, within_limit
 
 
 class MemorySheet:
@@ -27,15 +28,14 @@ class MemorySheet:
             raise InputError("give a file's path, or a mapping from names to columns of equal length")
 
     def head(self, count: int) -> list[Row]:
-        return [within_limit(row, self.name) for row in [(1, self._titles), *self._rows(0, count - 1)]]
+        return [within_limit(row, self.name) for row in islice(self._rows(0), count)]
 
     def blocks(self, after: int) -> Iterator[Block]:
-        for start in range(max(after - 1, 0), len(self._columns[0]), BLOCK_ROWS):
-            yield from pack(self._rows(start, start + BLOCK_ROWS), self.name)
+        return pack(self._rows(after), self.name)
 
-    def _rows(self, start: int, stop: int) -> list[Row]:
-        cells = zip(*(map(_cell, column[start:stop]) for column in self._columns), strict=True)
-        return [row for row in enumerate(cells, start + 2) if not is_empty(row[1])]
+    def _rows(self, after: int) -> Iterator[Row]:
+        cells = chain([self._titles], zip(*(map(_cell, column) for column in self._columns), strict=True))
+        return (row for row in enumerate(cells, 1) if row[0] > after and not is_empty(row[1]))
 
 
 def _cell(value: Any) -> Cell:

@@ -10,7 +10,7 @@ from frpbond.problems.text import name_key
 from frpbond.tables.cells import Cell, tidy
 from frpbond.tables.titles import split_title
 
-LEAST_SIMILARITY = 0.83  # one wrong letter in six
+MIN_SIMILARITY = 0.83  # one wrong letter in six
 COMMON_WORDS = {"type", "method", "condition"}
 
 
@@ -37,7 +37,7 @@ def _misspelt(key: str, name: str) -> bool:
     if len(name) < 4:
         return key[:-1] == name
     swapped = sorted(key) == sorted(name) and sum(a != b for a, b in zip(key, name, strict=True)) == 2
-    return swapped or SequenceMatcher(None, key, name).ratio() >= LEAST_SIMILARITY
+    return swapped or SequenceMatcher(None, key, name).ratio() >= MIN_SIMILARITY
 
 
 def _extends(words: list[str], name: list[str]) -> bool:

@@ -1,21 +1,20 @@
 """Open a file, or standard input, as the sheets that may hold its table."""
 
-import io
 import os
 import sys
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from frpbond.errors import InputError
 from frpbond.tables.cells import Sheet
 from frpbond.tables.delimited import text_sheets
-from frpbond.tables.limits import MOST_BYTES
+from frpbond.tables.limits import MAX_BYTES
 from frpbond.tables.workbook import Workbook
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-PIECE_BYTES = 1 << 20
 
 Source = str | Path | Mapping[str, Any]  # a path, "-", or columns in memory
 
@@ -40,24 +39,11 @@ def open_sheets(source: Source, sheet: str | None, encoding: str | None) -> Iter
 
 def _content(source: str | Path, name: str) -> bytes:
     try:
-        if str(source) == "-":
-            return _read_within_limit(sys.stdin.buffer, name)
-        _check_size(Path(source).stat().st_size, name)
-        with Path(source).open("rb") as file:
-            return _read_within_limit(file, name)
+        size = 0 if str(source) == "-" else Path(source).stat().st_size  # 0 for a pipe too
+        with nullcontext(sys.stdin.buffer) if str(source) == "-" else Path(source).open("rb") as file:
+            content = file.read(size or MAX_BYTES + 1) if size <= MAX_BYTES else b""
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
-
-
-def _read_within_limit(file: BinaryIO, name: str) -> bytes:
-    """A pipe does not tell its size beforehand."""
-    content = io.BytesIO()
-    while piece := file.read(PIECE_BYTES):
-        content.write(piece)
-        _check_size(content.tell(), name)
-    return content.getvalue()
-
-
-def _check_size(size: int, name: str) -> None:
-    if size > MOST_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MOST_BYTES // 10**6} MB: split it")
+    if max(size, len(content)) > MAX_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB: split it")
+    return content

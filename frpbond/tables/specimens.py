@@ -20,7 +20,7 @@ from frpbond.tables.custom import choose_columns
 from frpbond.tables.faults import Faults, counted, row_runs
 from frpbond.tables.headers import SERIES, Column, Matcher, find_series, find_title, place
 from frpbond.tables.layout import Layout, find_layout
-from frpbond.tables.limits import MOST_CELLS, too_many_cells
+from frpbond.tables.limits import MAX_CELLS, too_many_cells
 from frpbond.tables.numbers import OTHER_MARK, Notation, find_notation
 from frpbond.tables.rows import RowReader
 from frpbond.tables.series import UNNAMED, SeriesReader
@@ -157,7 +157,7 @@ def _read_blocks(
     rows, series, cells = [], SeriesReader(), 0
     titles = {index: title for index, title in enumerate(layout.titles) if tidy(title)}
     for block in layout.blocks():
-        if (cells := cells + len(block.rows) * max(len(block.columns), len(layout.titles))) > MOST_CELLS:
+        if (cells := cells + len(block.rows) * max(len(block.columns), len(layout.titles))) > MAX_CELLS:
             raise too_many_cells(layout.sheet.name)
         rows.append(block.rows)
         for name, values in reader.read(block).items():

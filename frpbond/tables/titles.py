@@ -20,7 +20,7 @@ REMARKS = frozenset(
 )
 
 _BRACKETS = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]|([%‰\"])$")
-_LONGEST = 200  # characters; anything longer is a sentence
+_MAX_TITLE = 200  # characters; anything longer is a sentence
 
 
 class Title(NamedTuple):
@@ -33,7 +33,7 @@ def split_title(cell: Cell) -> Title:
     >>> split_title("Bond length (Lf, mm)")
     Title(name='Bond length', brackets=('Lf', 'mm'))
     """
-    text = re.sub(r"\\(?:mathrm|text|rm|prime)", "", tidy(cell)[:_LONGEST])
+    text = re.sub(r"\\(?:mathrm|text|rm|prime)", "", tidy(cell)[:_MAX_TITLE])
     inside = [part.strip() for match in _BRACKETS.findall(text) for part in re.split("[,;]", "".join(match))]
     return Title(" ".join(_BRACKETS.sub(" ", text).split()), tuple(filter(None, inside)))
 

@@ -12,7 +12,6 @@ from zipfile import ZipFile
 
 from frpbond.errors import InputError
 from frpbond.tables.cells import (
-    BLOCK_ROWS,
     Block,
     Cell,
     Dialect,
@@ -25,7 +24,7 @@ from frpbond.tables.cells import (
     tidy,
     within_limit,
 )
-from frpbond.tables.limits import MOST_BYTES
+from frpbond.tables.limits import MAX_BYTES
 from frpbond.tables.markup import Markup, ods_markup, xlsx_markup
 
 
@@ -99,9 +98,7 @@ class WorkbookSheet:
         return [within_limit(row, self.name) for row in islice(self._filled(0), count)]
 
     def blocks(self, after: int) -> Iterator[Block]:
-        rows = self._filled(after)
-        while some := list(islice(rows, BLOCK_ROWS)):
-            yield from pack(some, self.name)
+        return pack(self._filled(after), self.name)
 
     def rows(self) -> Iterator[list[Cell]]:
         """Each row from A1, as a person reads it: an error as its text, a merged cell in each of its rows."""
@@ -132,8 +129,8 @@ class WorkbookSheet:
 
 def _open_archive(content: bytes, name: str) -> ZipFile:
     archive = ZipFile(io.BytesIO(content))
-    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        raise InputError(f"{name} unpacks to more than the limit of {MOST_BYTES // 10**6} MB: save it as CSV")
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise InputError(f"{name} unpacks to more than the limit of {MAX_BYTES // 10**6} MB: save it as CSV")
     return archive
 
 

@@ -1,6 +1,8 @@
 """Write a table as CSV or as a workbook, alone or beside the columns of the file that it came from."""
 
 import codecs
+import csv
+import io
 import os
 import re
 import stat
@@ -24,8 +26,8 @@ Part = list[Any]  # some rows of the output, by column: arrays, or sequences of 
 
 # A spreadsheet runs these as formulas, unless they are only a number or a dash.
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
-_MAY_HOLD_FORMULA = re.compile(r"\x00[\s=+\-@]")  # at the start of any of a column's cells
 _HARMLESS = re.compile(r" *(?:[+-][.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)?%?|-+) *")
+_MAY_HOLD_FORMULA = re.compile(r"\x00[\s=+\-@]")  # at the start of any of a column's cells
 
 
 def write_table(
@@ -97,31 +99,25 @@ def _parts(original: Iterator[Part] | None, added: Part, count: int) -> Iterator
 
 
 def _lines(part: Part, dialect: Dialect, decimal: str) -> str:
-    fields = [_fields(values, dialect.separator, decimal) for values in part]
-    return dialect.line_end.join(map(dialect.separator.join, zip(*fields, strict=True))) + dialect.line_end
+    columns, text = [_fields(values, decimal) for values in part], io.StringIO()
+    # A spreadsheet may split at a semicolon or a tab too, whatever the file's separator.
+    splits = any(mark in joined for joined in map("".join, columns) for mark in ";\t\r\n")
+    quoting: Any = csv.QUOTE_ALL if splits else csv.QUOTE_MINIMAL
+    writer = csv.writer(text, delimiter=dialect.separator, lineterminator=dialect.line_end, quoting=quoting)
+    writer.writerows(zip(*columns, strict=True))
+    return text.getvalue()
 
 
-def _fields(values: Any, separator: str, decimal: str) -> Sequence[str]:
-    """One column as CSV fields. It is searched as a whole, and only a column that needs it goes cell by cell."""
+def _fields(values: Any, decimal: str) -> Sequence[str]:
+    """One column as text. It is searched as a whole, and only a column that needs it goes cell by cell."""
     if isinstance(values, np.ndarray):
-        if values.dtype == bool:
-            return list(map(("false", "true").__getitem__, values.tolist()))
-        if values.dtype.kind in "fiu" and decimal != separator:
-            text = "\n".join(map(repr, values.tolist()))
+        if values.dtype.kind in "fiub":
+            text = "\n".join(map(repr, values.tolist())).lower()
             return text.replace("nan", "").replace(".", decimal).split("\n")
         values = values.tolist()
-    try:
-        joined = "".join(values)
-    except TypeError:
-        joined = "".join(values := [as_text(cell, decimal) for cell in values])
-    if any(sign in joined for sign in "=+-@\t\r") and _MAY_HOLD_FORMULA.search("\0" + "\0".join(values)):
-        values = list(map(_as_inert, values))
-    # A spreadsheet may split at a semicolon or a tab too, whatever the file's separator.
-    special = [mark for mark in {separator, *'";\t\r\n'} if mark in joined]
-    if special:
-        needs_quotes = re.compile(f"[{re.escape(''.join(special))}]").search
-        values = ['"' + text.replace('"', '""') + '"' if needs_quotes(text) else text for text in values]
-    return values
+    if set(map(type, values)) != {str}:
+        values = [as_text(cell, decimal) for cell in values]
+    return list(map(_as_inert, values)) if _MAY_HOLD_FORMULA.search("\0" + "\0".join(values)) else values
 
 
 def _as_inert(text: str) -> str:

@@ -7,8 +7,8 @@ import pytest
 
 from frpbond.errors import InputError
 from frpbond.problems import get_problem
-from frpbond.tables import delimited, source, specimens, workbook
-from frpbond.tables.limits import LONGEST_ROW, MOST_BYTES, MOST_COLUMNS, MOST_ROWS
+from frpbond.tables import cells, delimited, source, specimens, workbook
+from frpbond.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_LINE_BYTES, MAX_ROWS
 from frpbond.tables.writer import write_table
 
 HEADER, ROW = "bc,fc,bf,Ef,tf,Lf\n", "200,40.1,100,240,0.1178,150\n"
@@ -17,7 +17,7 @@ HEADER, ROW = "bc,fc,bf,Ef,tf,Lf\n", "200,40.1,100,240,0.1178,150\n"
 def test_file_size(refusal, saved):
     path = saved(HEADER)
     with path.open("ab") as file:
-        file.truncate(MOST_BYTES + 1)  # sparse
+        file.truncate(MAX_BYTES + 1)  # sparse
     assert "limit of 500 MB" in refusal(path)
 
 
@@ -26,29 +26,29 @@ def test_endless_standard_input(monkeypatch):
         def read(self, size):
             return b"1" * size
 
-    monkeypatch.setattr(source, "MOST_BYTES", 3_000_000)
+    monkeypatch.setattr(source, "MAX_BYTES", 3_000_000)
     monkeypatch.setattr(sys, "stdin", type("Input", (), {"buffer": Endless()}))
     with pytest.raises(InputError, match="limit of 3 MB"):
         specimens.read_specimens("-", get_problem("sheet"))
 
 
 def test_rows_columns_and_line_length(refusal):
-    assert "5,000,000 lines" in refusal(HEADER + "\n" * MOST_ROWS)
-    assert "1,000 columns" in refusal("x," * MOST_COLUMNS + HEADER + ROW)
-    assert "row 202: more than the limit" in refusal(HEADER + ROW * 200 + "1," * MOST_COLUMNS + ROW)
-    assert "1,000,000 characters" in refusal("x" * 2 * LONGEST_ROW)
+    assert "5,000,000 lines" in refusal(HEADER + "\n" * MAX_ROWS)
+    assert "1,000 columns" in refusal("x," * MAX_COLUMNS + HEADER + ROW)
+    assert "row 202: more than the limit" in refusal(HEADER + ROW * 200 + "1," * MAX_COLUMNS + ROW)
+    assert "1,000,000 characters" in refusal("x" * 2 * MAX_LINE_BYTES)
     assert "quotation mark" in refusal(HEADER + ROW + '"' + ROW * 50_000)
 
 
 def test_cells(refusal, monkeypatch):
-    monkeypatch.setattr(specimens, "MOST_CELLS", 50)  # short rows count in full
+    monkeypatch.setattr(specimens, "MAX_CELLS", 50)  # short rows count in full
     assert "cells: split it" in refusal(HEADER + "1\n" * 9)
-    monkeypatch.setattr(delimited, "MOST_CELLS", 50)
+    monkeypatch.setattr(delimited, "MAX_CELLS", 50)
     assert "cells: split it" in refusal("," * 51)
 
 
 def test_unpacked_size(refusal, tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(workbook, "MAX_BYTES", 1_000_000)
     with zipfile.ZipFile(tmp_path / "w.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 1_000_001)
     assert "unpacks to more than" in refusal(tmp_path / "w.xlsx")
@@ -65,8 +65,7 @@ def test_cell_repeated_over_a_whole_ods_sheet(refusal, tmp_path):
 
 
 def test_memory_for_each_row_is_far_below_a_kilobyte(read, saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 8000)
-    monkeypatch.setattr(source, "PIECE_BYTES", 8000)
+    monkeypatch.setattr(cells, "BLOCK_ROWS", 300)
 
     read(HEADER + ROW)  # imports
 

@@ -123,7 +123,7 @@ def test_gap_in_a_series_column_that_is_otherwise_full(read, refusal):
     assert len(read(text).rows) == 4
 
 
-def test_many_blocks_by_the_quick_and_the_careful_way(read):
+def test_many_blocks(read):
     lengths = np.random.default_rng(0).uniform(50, 400, 12_000)
     names = ['"two\r\nlines"' if 4000 < row < 8000 else "A" for row in range(len(lengths))]
     rows = [

@@ -7,7 +7,7 @@ from urllib.request import urlopen
 
 from frpbond.errors import InputError
 from frpbond.files import replacing
-from frpbond.tables.databases import FOLDER_VARIABLE, Database
+from frpbond.tables.databases.origins import FOLDER_VARIABLE, Database
 
 TIMEOUT = 30.0  # seconds
 
@@ -47,11 +47,11 @@ def fetch(database: Database, mirror: str | None = None, timeout: float = TIMEOU
     return True
 
 
-def _download(address: str, most_bytes: int, timeout: float) -> bytes:
+def _download(address: str, max_bytes: int, timeout: float) -> bytes:
     """The socket's time-out ends a silence, and the deadline ends a trickle."""
     deadline, content = time.monotonic() + timeout, b""
     with urlopen(address, timeout=timeout) as response:
-        while len(content) < most_bytes and (piece := response.read1(most_bytes - len(content))):
+        while len(content) < max_bytes and (piece := response.read1(max_bytes - len(content))):
             content += piece
             if time.monotonic() > deadline:
                 raise TimeoutError("timed out")

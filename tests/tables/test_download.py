@@ -12,7 +12,7 @@ import pytest
 from frpbond.cli.main import main
 from frpbond.errors import InputError
 from frpbond.tables import databases
-from frpbond.tables.fetch import fetch
+from frpbond.tables.databases.download import fetch
 
 CONTENT = b"made-up bytes" * 1000
 PINNED = replace(
