@@ -1,0 +1,106 @@
+"""The account of how a table was read. Every command prints it, and every result carries it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class UsedColumn(NamedTuple):
+    name: str  # of the input, or the part that the column plays, such as "series"
+    column: str  # its letter
+    title: str
+    unit: str  # in which its bare numbers were read
+
+
+class UnusedColumn(NamedTuple):
+    column: str
+    title: str
+    reason: str
+
+
+class UnusedRows(NamedTuple):
+    rows: str  # as a spreadsheet numbers them, such as "3-5, 9"
+    reason: str
+
+
+class UnusedSheet(NamedTuple):
+    sheet: str
+    reason: str
+
+
+class Supplied(NamedTuple):
+    """An input that has no column of its own."""
+
+    name: str
+    value: str  # in words
+
+
+_ENTRIES: dict[str, Any] = {
+    "columns": UsedColumn,
+    "derived": Supplied,
+    "given": Supplied,
+    "assumed": Supplied,
+    "unused_columns": UnusedColumn,
+    "unused_rows": UnusedRows,
+    "unused_sheets": UnusedSheet,
+}
+MAX_LISTED = 30  # entries on one line; `to_dict` has them all
+
+
+@dataclass(frozen=True, repr=False)
+class Reading:
+    source: str  # the file's name without its folder, and the sheet's
+    header_row: int
+    rows: int  # how many were used
+    columns: tuple[UsedColumn, ...] = ()
+    derived: tuple[Supplied, ...] = ()  # from what was recorded in their place
+    given: tuple[Supplied, ...] = ()  # by a flag or a keyword, for every row
+    assumed: tuple[Supplied, ...] = ()
+    unused_columns: tuple[UnusedColumn, ...] = ()
+    unused_rows: tuple[UnusedRows, ...] = ()
+    unused_sheets: tuple[UnusedSheet, ...] = ()
+
+    def lines(self) -> list[str]:
+        listed = {
+            "Columns": list(map(_used, self.columns)),
+            "Derived": [f"{name} = {value}" for name, value in self.derived],
+            "Given for every row": [f"{name} = {value}" for name, value in self.given],
+            "Assumed": [f"{name} {value}" for name, value in self.assumed],
+            "Columns not used": [f"{_titled(c.column, c.title)} ({c.reason})" for c in self.unused_columns],
+            "Rows not used": [f"{rows} ({reason})" for rows, reason in self.unused_rows],
+            "Sheets not used": [f"{sheet!r} ({reason})" for sheet, reason in self.unused_sheets],
+        }
+        lines = [f"{self._summary}, under the header in row {self.header_row}."]
+        for label, entries in listed.items():
+            if entries:
+                more = [f"and {len(entries) - MAX_LISTED} more"] * (len(entries) > MAX_LISTED)
+                lines.append(f"{label}: {'; '.join(entries[:MAX_LISTED] + more)}.")
+        return lines
+
+    def to_dict(self) -> dict[str, Any]:
+        entries = {key: [entry._asdict() for entry in getattr(self, key)] for key in _ENTRIES}
+        return {"source": self.source, "header_row": self.header_row, "rows": self.rows, **entries}
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> "Reading":
+        entries = {key: tuple(kind(**entry) for entry in saved[key]) for key, kind in _ENTRIES.items()}
+        return cls(saved["source"], saved["header_row"], saved["rows"], **entries)
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+    def __repr__(self) -> str:
+        return f"<Reading: {self._summary}>"
+
+    @property
+    def _summary(self) -> str:
+        return f"Read {self.rows:,} row{'s' * (self.rows != 1)} of {self.source}"
+
+
+def _used(entry: UsedColumn) -> str:
+    title = "" if entry.title == entry.name else entry.title
+    return f"{entry.name} from {_titled(entry.column, title)}" + f" in {entry.unit}" * bool(entry.unit)
+
+
+def _titled(column: str, title: str) -> str:
+    return f"{column} {title if len(title) <= 40 else title[:37] + '...'!r}" if title else column
