@@ -15,6 +15,7 @@ from frpbond.tables.databases import DATABASES, data_folder, literature, load_da
         ("bar-beam", 162, 13, {"Ef-assumed": 162, "conditioned": 17}),
         ("bar", 850, 43, {"Ef-assumed": 162, "conditioned": 17, "in-both-databases": 9}),
         ("shear", 423, 65, {"possible-typo": 1, "possibly-flattened": 20, "possibly-calculated": 25}),
+        ("flexure", 277, 59, {"rupture": 21, "moment-differs": 14, "layup-inferred": 147, "ffu-assumed": 1}),
     ],
 )
 def test_counts_of_tests_series_and_flags(databases, name, tests, series, flags):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.problems import get_problem
+from frpbond.problems import PROBLEMS, get_problem
 from frpbond.tables.databases.cleaning import PublishedTests, both_bar_databases
 from frpbond.tables.databases.origins import DATABASES, FOLDER_VARIABLE, Database, data_folder
 
@@ -60,7 +60,7 @@ def _read(database: Database) -> PublishedTests:
             f"{database.path} does not match its checksum: move it away, then run `frpbond data fetch`"
         )
     tests = database.clean(database.path)
-    if database.problem is None:
+    if database.problem not in PROBLEMS:
         return tests
     problem, inputs = get_problem(database.problem), dict(tests.columns)
     measured = inputs.pop(problem.target.name)

@@ -1,17 +1,18 @@
-"""From each database's workbook to our names and units, with series and flags.
+"""From each database's file to our names and units, with series and flags.
 
 Only rows that are not FRP tests, and the shear database's exact repeats, are dropped. A suspect row stays
 as published, under a flag that a rule raises from the table alone. Row numbers here count tests from 0.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from frpbond.arrays import Array, Columns, Indices, Mask, take
+from frpbond.equations.bond_codes import LAYUPS
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.problems import get_problem
 from frpbond.tables.workbook import read_sheet
@@ -44,12 +45,34 @@ PULLOUT_HEADERS = {
     "tau": "Bond strength",
 }
 
+# Where each quantity stands in the flexure database, counting columns from 0.
+FLEXURE_COLUMNS = {
+    "b": 3,
+    "h": 4,
+    "d": 10,
+    "bf": 24,
+    "tf": 23,
+    "As": 15,
+    "fc": 12,
+    "fy": 14,
+    "ffu": 22,
+    "Ef": 21,
+    "As2": 18,
+    "d2": 11,
+    "fy2": 17,
+    "b_flange": 5,
+    "h_flange": 6,
+    "M": 26,
+}
+ASSUMED_RUPTURE_STRAIN = 0.015  # for the one beam whose FRP has no stated strength
+
 
 @dataclass(frozen=True)
 class PublishedTests:
     columns: Columns  # the inputs and the target
     series: Indices  # numbered from 1, in the order of their first rows
     flags: dict[str, Mask]
+    labels: dict[str, np.ndarray] = field(default_factory=dict)  # words that describe each test
 
     def flag_words(self) -> list[str]:
         """Each row's flags, between spaces."""
@@ -58,7 +81,8 @@ class PublishedTests:
 
     def only(self, rows: Mask) -> "PublishedTests":
         flags = {flag: raised[rows] for flag, raised in self.flags.items()}
-        return PublishedTests(take(self.columns, rows), _in_order(self.series[rows]), flags)
+        labels = {name: words[rows] for name, words in self.labels.items()}
+        return PublishedTests(take(self.columns, rows), _in_order(self.series[rows]), flags, labels)
 
 
 def sheet(path: Path) -> PublishedTests:
@@ -95,7 +119,37 @@ def shear(path: Path) -> PublishedTests:
         "possibly-calculated": (row >= 20) & (row < 46),
     }
     series = _linked(_groups(columns, "bw", "d"), _groups(columns, "bw", "Ef"))
-    return PublishedTests(columns, series, flags).only(~_repeats(columns, *columns))
+    labels = {"bar_fibre": cells["FRP longitudinal type"], "stirrup_fibre": cells["FRP web type"]}
+    return PublishedTests(columns, series, flags, labels).only(~_repeats(columns, *columns))
+
+
+def flexure(path: Path) -> PublishedTests:
+    from scipy.io import loadmat
+
+    content = loadmat(path)
+    numbers = content["TEST_DATABASE_NUM"][3:]
+    words = np.array([["".join(cell) for cell in row] for row in content["tmpTXT"][3:]])
+    columns = {name: numbers[:, index] for name, index in FLEXURE_COLUMNS.items()}
+    for name, part in {"b_flange": "h_flange", "d2": "As2", "fy2": "As2"}.items():
+        columns[name] = np.where(columns[part] > 0, columns[name], 0.0)
+    # The FRP's code ends in P for a plate, in W for a wet lay-up, or in neither.
+    made = np.array([code.partition("-")[2] for code in words[:, 20]])
+    like_a_plate = (columns["tf"] >= 1) & (columns["Ef"] >= 100)
+    precured = np.where(made == "", like_a_plate, made == "P")
+    columns["layup"] = np.where(precured, float(LAYUPS.index("precured")), LAYUPS.index("wet"))
+    shear_moment = numbers[:, 25] * numbers[:, 8] / 1000
+    flags = {
+        "rupture": words[:, 28] == "rupture",
+        "moment-differs": np.abs(columns["M"] / shear_moment - 1) > 0.05,
+        "layup-inferred": made == "",
+        "ffu-assumed": np.isnan(columns["ffu"]),
+    }
+    columns["ffu"] = np.where(
+        flags["ffu-assumed"], ASSUMED_RUPTURE_STRAIN * 1000 * columns["Ef"], columns["ffu"]
+    )
+    named = words[:, 1] != ""
+    studies = np.unique(words[named, 1], return_inverse=True)[1]
+    return PublishedTests(columns, _in_order(studies[np.cumsum(named) - 1]), flags)
 
 
 def bar_pullout(path: Path) -> PublishedTests:

@@ -28,7 +28,7 @@ class Database:
 
     @property
     def file_name(self) -> str:
-        return self.name.replace("-", "_") + ".xlsx"
+        return self.name.replace("-", "_") + Path(self.published_as).suffix
 
     @property
     def path(self) -> Path:
@@ -114,6 +114,18 @@ _PINNED = (
         size=35_654,
         sha256="5a01e486535451d0e1abf210599cbbf1d1fd8bc8f65606318ed839ebc7bb9dda",
         credit="Tadesse G. Wakjira",
+    ),
+    Database(
+        name="flexure",
+        title="reinforced concrete beams strengthened in flexure with bonded FRP",
+        problem="flexure",
+        clean=cleaning.flexure,
+        repository="cedavidyang/FRP_reliability",
+        commit="a67d1bb10429d866ce4e838ba3bfdcb75285e582",
+        published_as="flexure_database.mat",
+        size=15_914,
+        sha256="83957025d9c08cff728ef51a8c56103f449e77d982b42196b2517a2791f052bf",
+        credit="cedavidyang (GitHub)",
     ),
 )
 DATABASES = {database.name: database for database in _PINNED}
