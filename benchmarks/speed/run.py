@@ -17,7 +17,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from workloads import MOST_GROWTH, SCALING, WORKLOADS, Peer, Sizes, Workload
+from workloads import MAX_GROWTH, SCALING, WORKLOADS, Peer, Sizes, Workload
 
 Outcome = dict[str, Any]  # a measurement with "megabytes"; or "absent": "missing" or "failed"
 
@@ -70,7 +70,7 @@ def comparison_rows(workloads: list[Workload], runner: Runner, with_peers: bool)
     for workload in workloads:
         sizes = workload.sizes | (workload.quick if runner.quick else {})
         title = workload.title.format(**sizes) + (f" (error: {workload.error})" if workload.error else "")
-        ours, limit = runner.run(workload.ours, sizes), workload.most_megabytes
+        ours, limit = runner.run(workload.ours, sizes), workload.max_megabytes
         verdict = ours.get("absent", "")
         if limit and not verdict and not runner.quick:
             verdict = "met" if ours["megabytes"] < limit else "missed"
@@ -109,7 +109,7 @@ def scaling_rows(runner: Runner) -> Iterator[list[str]]:
             yield [name, *[""] * 5, found["absent"], *[""] * len(shapes)]
             continue
         growth = [found["time_growth"], found["memory_growth"]]
-        verdict = "" if runner.quick else "met" if max(growth) <= MOST_GROWTH else "missed"
+        verdict = "" if runner.quick else "met" if max(growth) <= MAX_GROWTH else "missed"
         base = [name, f"{rows:,}", f"{found['seconds']:.3g}", f"{found['allocated']:.1f}"]
         others = [f"{found[shape]:.1f}" if shape in found else "" for shape in shapes]
         yield [*base, *(f"{times:.1f}" for times in growth), verdict, *others]
@@ -153,7 +153,7 @@ def main() -> None:
     if "scaling" in chosen:
         print_table(
             scaling_rows(runner),
-            f"MB is the most that a fit allocates. Ten times the rows may cost {MOST_GROWTH} times as much. "
+            f"MB is the most that a fit allocates. Ten times the rows may cost {MAX_GROWTH} times as much. "
             "The last four columns are times, as multiples of the plain fit's with 10 inputs.",
         )
     versions = {name: version(name) for name in ("frpbond", "numpy", "scipy")} | runner.versions

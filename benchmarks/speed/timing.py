@@ -10,7 +10,7 @@ from typing import Any
 Measurement = dict[str, Any]
 
 SEEDS = range(3)  # one timing each
-LEAST_SECONDS = 0.2  # a shorter call is repeated until this has passed, and the time shared out
+MIN_SECONDS = 0.2  # a shorter call is repeated until this has passed, and the time shared out
 
 
 class Missing(Exception):
@@ -36,7 +36,7 @@ def measure(
     times, errors = [], []
     for seed in SEEDS:
         start, calls = cpu_seconds(), 0
-        while not calls or cpu_seconds() - start < LEAST_SECONDS:
+        while not calls or cpu_seconds() - start < MIN_SECONDS:
             result = None  # so that two results never add up in the peak memory
             result, calls = work(seed), calls + 1
         times.append((cpu_seconds() - start) / calls / units(result))

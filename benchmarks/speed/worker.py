@@ -13,7 +13,7 @@ sys.path.append(job["path"])  # last, so that the peers get frpbond from there a
 if hasattr(os, "sched_setaffinity"):  # one core, whatever threads a peer starts
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 if job["quick"]:
-    timing.SEEDS, timing.LEAST_SECONDS = range(1), 0.0
+    timing.SEEDS, timing.MIN_SECONDS = range(1), 0.0
 
 module, name = job["function"].split(".")
 contender = getattr(import_module(f"contenders.{module}"), name)

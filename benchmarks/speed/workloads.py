@@ -20,7 +20,7 @@ class Workload(NamedTuple):
     sizes: Sizes  # the keyword arguments of every contender
     quick: Sizes  # those that --quick changes
     peers: tuple[Peer, ...] = ()
-    most_megabytes: int | None = None
+    max_megabytes: int | None = None
 
 
 TREE_SIZES = [(134, 4), (1_000, 6), (10_000, 10), (100_000, 10)]
@@ -144,7 +144,7 @@ WORKLOADS = [
         "predict.csv_file",
         {"rows": 1_000_000},
         {"rows": 1_000},
-        most_megabytes=1_000,
+        max_megabytes=1_000,
     ),
 ]
 
@@ -160,4 +160,4 @@ SCALING: dict[str, tuple[dict[str, Any], int]] = {
     "MARS": ({"min_gain": 0}, 10_000),
     "M5Tree": ({}, 10_000),
 }
-MOST_GROWTH = 12  # of time and memory, for ten times the rows
+MAX_GROWTH = 12  # of time and memory, for ten times the rows

@@ -4,7 +4,7 @@ For a real function f that extends to complex numbers, f(θ + ihu) = f(θ) + ih 
 Im f(θ + ihu) / h is the derivative along u. Nothing is subtracted, so h can be tiny, and the result
 is exact to rounding. ReLU takes the branch of the real part, which is right anywhere but on its kink.
 
-First derivatives are those of `_plain_output`, which shares no arithmetic with the network under
+First derivatives are those of the textbook network, which shares no arithmetic with the network under
 test. Second derivatives are those of the network's gradient, which the first checks vouch for.
 """
 
@@ -17,6 +17,7 @@ from frpbond.audit.check import Check, relative_deviation
 from frpbond.learn.activations import ACTIVATIONS, Values
 from frpbond.learn.maml import MetaLoss
 from frpbond.learn.network import Network, Pass
+from frpbond.learn.reference.network import Perceptron
 from frpbond.learn.tasks import Rows
 
 TOLERANCE = 1e-6
@@ -24,12 +25,6 @@ STEP = 1e-30
 HIDDEN = ((5,), (4, 3), (4, 5, 3))
 INPUTS, ROWS = 3, 7
 TASKS, INNER_STEPS, INNER_RATE = 2, 3, 0.05
-
-PLAIN_UNITS: dict[str, Callable[[Values], Values]] = {
-    "tanh": np.tanh,
-    "logistic": lambda z: 1 / (1 + np.exp(-z)),
-    "relu": lambda z: np.where(z.real > 0, z, 0),
-}
 
 
 def checks() -> Iterator[Check]:
@@ -44,7 +39,7 @@ def checks() -> Iterator[Check]:
                 yield Check(f"{name}: {derivative}", relative_deviation(value, reference), TOLERANCE)
 
 
-def complex_step(function: Callable[[Values], Values], theta: Values) -> Values:
+def complex_step(function: Callable[[Values], Any], theta: Values) -> Values:
     """The derivative of `function` by each entry of θ, along a new last axis."""
     return np.stack([function(theta + 1j * STEP * u).imag for u in np.eye(len(theta))], axis=-1) / STEP
 
@@ -53,15 +48,15 @@ def _derivatives(
     network: Network, theta: Values, rng: np.random.Generator
 ) -> Iterator[tuple[str, Values, Values]]:
     """Each derivative's name, its value by hand, and its value by the complex step."""
-    rows = _random_rows((ROWS,), rng)
+    plain, rows = Perceptron(network.widths, network.activation), _random_rows((ROWS,), rng)
     run, c = Pass(network, theta, rows.X), 2 * rows.share
-    yield "gradient", run.gradient(rows.y, c), complex_step(lambda t: _plain_loss(network, t, rows), theta)
+    yield "gradient", run.gradient(rows.y, c), complex_step(lambda t: _loss(plain, t, rows), theta)
 
     u = rng.normal(size=network.size)
     moved = Pass(network, theta + 1j * STEP * u, rows.X).gradient(rows.y, c)
     yield "Hessian-vector product", run.hessian_product(u, c), moved.imag / STEP
 
-    J = complex_step(lambda t: _plain_output(network, t, rows.X), theta)
+    J = complex_step(lambda t: plain.output(t, rows.X), theta)
     yield "Jacobian", run.jacobian(), J
     yield "Gram matrix", run.gram(), J @ J.T
 
@@ -69,7 +64,7 @@ def _derivatives(
     meta_loss = MetaLoss(
         network, theta, support, query, inner_rate=INNER_RATE, inner_steps=INNER_STEPS, second_order=True
     )
-    reference = complex_step(lambda t: _plain_meta_loss(network, t, support, query), theta)
+    reference = _meta_gradient(plain, theta, support, query)
     yield "second-order meta-gradient", meta_loss(theta, support, query)[1], reference
 
 
@@ -79,24 +74,17 @@ def _random_rows(shape: tuple[int, ...], rng: np.random.Generator) -> Rows:
     return Rows(rng.uniform(-1, 1, (*shape, INPUTS)), rng.normal(size=shape), share)
 
 
-def _plain_output(network: Network, theta: Values, X: Values) -> Values:
-    *hidden, (last_weights, last_bias) = network.layers(theta)
-    for weights, biases in hidden:
-        X = PLAIN_UNITS[network.activation](X @ weights + biases)
-    return (X @ last_weights + last_bias)[:, 0]
+def _meta_gradient(plain: Perceptron, theta: Values, support: Rows, query: Rows) -> Values:
+    """The complex step through MAML's loss, one task and one inner step at a time."""
 
-
-def _plain_loss(network: Network, theta: Values, rows: Rows) -> Any:
-    return np.sum(rows.share * (_plain_output(network, theta, rows.X) - rows.y) ** 2)
-
-
-def _plain_meta_loss(network: Network, theta: Values, support: Rows, query: Rows) -> Any:
-    """MAML's loss, one task and one inner step at a time."""
-    losses = []
-    for task in range(TASKS):
-        phi, run = theta, Pass(network, theta, support.X[task])
+    def task_loss(phi: Values, task: int) -> Any:
+        X, y, share = (part[task] for part in support)
         for _ in range(INNER_STEPS):
-            run.theta[:] = phi
-            phi = phi - INNER_RATE * run.gradient(support.y[task], 2 * support.share[task])
-        losses.append(_plain_loss(network, phi, Rows(*(part[task] for part in query))))
-    return np.mean(losses)
+            phi = phi - INNER_RATE * plain.backpropagate(phi, X, 2 * share * (plain.output(phi, X) - y))
+        return _loss(plain, phi, Rows(*(part[task] for part in query)))
+
+    return complex_step(lambda t: sum(task_loss(t, task) for task in range(TASKS)) / TASKS, theta)
+
+
+def _loss(plain: Perceptron, theta: Values, rows: Rows) -> Any:
+    return np.sum(rows.share * (plain.output(theta, rows.X) - rows.y) ** 2)

@@ -43,7 +43,7 @@ from .scaling import Scaler
 from .validation import as_target, check_count, check_number
 
 BLOCK_SIGNALS = 32_768  # hidden units times rows at a time, so that a pass stays in the cache
-LEAST_BLOCK = 256  # rows; fewer would slow the matrix products of a wide network
+MIN_BLOCK = 256  # rows; fewer would slow the matrix products of a wide network
 
 
 class SquaredError:
@@ -51,7 +51,7 @@ class SquaredError:
 
     def __init__(self, network: Network, theta: Array) -> None:
         self.network, self.theta = network, theta
-        self.block = max(LEAST_BLOCK, BLOCK_SIGNALS // sum(network.widths[1:-1]))
+        self.block = max(MIN_BLOCK, BLOCK_SIGNALS // sum(network.widths[1:-1]))
         self._passes: dict[int, Pass] = {}  # by their number of rows
         self._loaded: Array | None = None
 

@@ -2,7 +2,6 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,16 +13,6 @@ Array = NDArray[np.float64]
 State = dict[str, Any]
 
 PREDICT_BLOCK = 4096  # rows at a time, so that the intermediate arrays stay in the cache
-
-
-@cache
-def keep_freed_memory() -> None:
-    """Spare a loop's temporary arrays a page fault for every 4 kB, which can double its time.
-
-    glibc hands large freed blocks back to the system, but raises its idea of large to the greatest block that
-    it has seen freed. So free one of 16 MB. It is never touched, so it costs nothing.
-    """
-    np.empty(16 * 2**20, np.uint8)
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -91,7 +80,6 @@ class Regressor(ABC):
         """Forget any earlier fit, note the columns, and return the checked rows and targets."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        keep_freed_memory()
         rows = as_matrix(X)
         target = as_target(y, len(rows))
         self.n_features_in_ = rows.shape[1]

@@ -66,15 +66,15 @@ from .result import Callback, Result
 from .validation import check_choice, check_number
 
 FIRST_DECAY = 0.01
-MOST_CHANGE = 2.0  # of λ in an epoch, as a factor
-LEAST_DECAY = 1e-11  # as a share of M's greatest entry
-MOST_DECAY = 1e10
-LEAST_GAMMA, LEAST_SQUARE = 1e-9, 1e-30  # these keep (1) positive and finite
+MAX_CHANGE = 2.0  # of λ in an epoch, as a factor
+MIN_DECAY = 1e-11  # as a share of M's greatest entry
+MAX_DECAY = 1e10
+MIN_GAMMA, MIN_SQUARE = 1e-9, 1e-30  # these keep (1) positive and finite
 WINDOW = 10  # epochs in (4)
 
 # When to make a second start, and then its λ and the epochs for which λ is held.
-FLAT, SUPPLE_START = 0.75, (1e-3, 30)  # above this share of the variance left unexplained
-BUSY, STIFF_START = 0.3, (1.0, 10)  # above this γ / n
+MAX_UNEXPLAINED, WEAK_PRIOR = 0.75, (1e-3, 30)  # above this share of the variance left unexplained
+MAX_GAMMA_SHARE, STRONG_PRIOR = 0.3, (1.0, 10)  # above this γ / n
 
 
 def effective_parameters(M: Array, decay: float) -> float:
@@ -85,7 +85,7 @@ def effective_parameters(M: Array, decay: float) -> float:
 class Evidence(NetworkSquares):
     """F, with λ estimated anew after every step. It starts at `decay`, and stays there for `hold` epochs."""
 
-    easing = 2.0
+    damping_decrease = 2.0
 
     def __init__(
         self, network: Network, X: Array, y: Array, tolerance: float, decay: float, hold: int
@@ -98,12 +98,12 @@ class Evidence(NetworkSquares):
     def move_to(self, theta: Array) -> float:
         fall = self.F - super().move_to(theta)
         M, n, squared_weights = self.space.matrix, self.rows, float(theta @ theta)
-        least, old = LEAST_DECAY * float(M.diagonal().max()), self.decay
+        floor, old = MIN_DECAY * float(M.diagonal().max()), self.decay
 
-        gamma = min(max(effective_parameters(M, max(old, least)), LEAST_GAMMA), n - LEAST_GAMMA)
-        alpha = gamma / max(squared_weights, LEAST_SQUARE)  # (1)
-        beta = (n - gamma) / max(self.squared_error, LEAST_SQUARE)
-        new = max(min(alpha / beta, old * MOST_CHANGE, MOST_DECAY), old / MOST_CHANGE, least)
+        gamma = min(max(effective_parameters(M, max(old, floor)), MIN_GAMMA), n - MIN_GAMMA)
+        alpha = gamma / max(squared_weights, MIN_SQUARE)  # (1)
+        beta = (n - gamma) / max(self.squared_error, MIN_SQUARE)
+        new = max(min(alpha / beta, old * MAX_CHANGE, MAX_DECAY), old / MAX_CHANGE, floor)
         self.decay = old if self.hold > 0 else new
         self.hold -= 1
 
@@ -119,7 +119,7 @@ class Evidence(NetworkSquares):
         """At the present θ and λ, with the best β for them, n / F."""
         M, n = self.space.matrix, self.rows
         complexity = cholesky.log_determinant(M, self.decay) - len(M) * math.log(self.decay)
-        return -(n * math.log(2 * math.pi * math.e * max(self.F, LEAST_SQUARE) / n) + complexity) / 2
+        return -(n * math.log(2 * math.pi * math.e * max(self.F, MIN_SQUARE) / n) + complexity) / 2
 
 
 class BayesianNet(DampedNet):
@@ -179,10 +179,10 @@ class BayesianNet(DampedNet):
         fits = [fit_from(FIRST_DECAY, 0)]
         _, record, result = fits[0]
         if self.second_start and result.stop_reason in ("converged", "damping"):
-            if record["loss"] > FLAT * target.var() > 0:
-                fits.append(fit_from(*SUPPLE_START))
-            elif record["effective_parameters"] > BUSY * len(target):
-                fits.append(fit_from(*STIFF_START))
+            if record["loss"] > MAX_UNEXPLAINED * target.var() > 0:
+                fits.append(fit_from(*WEAK_PRIOR))
+            elif record["effective_parameters"] > MAX_GAMMA_SHARE * len(target):
+                fits.append(fit_from(*STRONG_PRIOR))
 
         self.log_evidence_, record, result = max(fits, key=lambda fit: fit[0])
         self._keep(network, result.point)

@@ -48,7 +48,7 @@ from .network import Network, Pass
 from .network_regressor import NetworkRegressor
 from .validation import check_count, check_number
 
-MOST_UNITS = 5_000  # the solve's time grows as their cube
+MAX_UNITS = 5_000  # the solve's time grows as their cube
 RIDGES = np.logspace(-10, 4, 57)  # what "auto" chooses from
 
 
@@ -144,7 +144,7 @@ class ELM(NetworkRegressor):
 
     def _check_settings(self) -> None:
         check_count("hidden", self.hidden)
-        check_number("hidden", self.hidden, 1, MOST_UNITS)
+        check_number("hidden", self.hidden, 1, MAX_UNITS)
         if self.weight_range is not None:
             check_number("weight_range", self.weight_range, 1e-6, 1e6)
         check_number("cutoff", self.cutoff, 0.0, 1.0)

@@ -44,7 +44,7 @@ from .validation import check_count, check_number
 
 Chromosomes = NDArray[np.bool_]  # one in each row
 
-MOST_BITS = 52  # what a float can tell apart
+MAX_BITS = 52  # what a float can tell apart
 
 
 def decode(chromosomes: Chromosomes, lower: Array, upper: Array) -> Array:
@@ -160,7 +160,7 @@ def _check(
     check_count("population", population, least=2)
     check_count("generations", generations, least=0)
     check_count("bits", bits)
-    check_number("bits", bits, 1, MOST_BITS)
+    check_number("bits", bits, 1, MAX_BITS)
     check_number("crossover", crossover, 0.0, 1.0)
     check_number("mutation", mutation, 0.0, 1.0)
     check_number("gap", gap, 0.0, 1.0)

@@ -47,14 +47,14 @@ from .validation import check_count, check_number
 
 FIRST_DAMPING = 1e-3
 DAMPING_FACTOR = 10.0
-LEAST_DAMPING, MOST_DAMPING = 1e-15, 1e10
+MIN_DAMPING, MAX_DAMPING = 1e-15, 1e10
 
 
 class Objective(ABC):
     """A sum of squares, and its linear model at the present θ."""
 
     record: dict[str, float]  # what the history keeps of the present θ; it has "loss"
-    easing = DAMPING_FACTOR  # what divides μ in (3)
+    damping_decrease = DAMPING_FACTOR  # what divides μ in (3)
 
     @abstractmethod
     def value(self, theta: Array) -> float:
@@ -85,7 +85,7 @@ def minimise(
     The reason for stopping is the objective's own, "iterations", "callback", or "damping" when not even
     the shortest step lowers F.
     """
-    check_number("damping", damping, LEAST_DAMPING, MOST_DAMPING)
+    check_number("damping", damping, MIN_DAMPING, MAX_DAMPING)
     if not np.isfinite(objective.value(start)):
         raise ValueError("The residuals are not finite at the start: choose another.")
     theta, F, mu, evaluations = start, objective.move_to(start), damping, 1
@@ -97,11 +97,11 @@ def minimise(
         evaluations += trial is not None
         if trial is None or not objective.value(trial) < F:  # NaN fails too
             mu *= DAMPING_FACTOR  # (2)
-            reason = "damping" if mu > MOST_DAMPING else None
+            reason = "damping" if mu > MAX_DAMPING else None
             continue
         theta, F = trial, objective.move_to(trial)
         records.append(objective.record | {"damping": mu})
-        mu = max(mu / objective.easing, LEAST_DAMPING)  # (3)
+        mu = max(mu / objective.damping_decrease, MIN_DAMPING)  # (3)
         reason = objective.stop_reason()
         if callback and callback(len(records), objective.record["loss"]):
             reason = "callback"

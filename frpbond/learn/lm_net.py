@@ -46,10 +46,10 @@ from .network_regressor import NetworkRegressor, hold_out
 from .result import Callback, Result
 from .validation import check_count, check_number
 
-MOST_EQUATIONS = 3_000  # an epoch's time grows as their cube
-MOST_WEIGHTS = 100_000
+MAX_EQUATIONS = 3_000  # an epoch's time grows as their cube
+MAX_WEIGHTS = 100_000
 BLOCK_ENTRIES = 100_000  # of J at a time, so that a block stays in the cache
-LEAST_BLOCK = 256  # rows; fewer would slow the product JᵀJ of a wide network
+MIN_BLOCK = 256  # rows; fewer would slow the product JᵀJ of a wide network
 
 
 class WeightSpace:
@@ -93,10 +93,10 @@ class RowSpace:
 
 
 def refuse_large(network: Network, rows: int) -> None:
-    if network.size > MOST_WEIGHTS or min(network.size, rows) > MOST_EQUATIONS:
+    if network.size > MAX_WEIGHTS or min(network.size, rows) > MAX_EQUATIONS:
         raise ValueError(
             f"{network.size:,} weights on {rows:,} rows are too many for Levenberg-Marquardt, which takes "
-            f"{MOST_EQUATIONS:,} weights, or {MOST_WEIGHTS:,} on at most {MOST_EQUATIONS:,} rows. "
+            f"{MAX_EQUATIONS:,} weights, or {MAX_WEIGHTS:,} on at most {MAX_EQUATIONS:,} rows. "
             "Use fewer hidden units, or backpropagation."
         )
 
@@ -110,7 +110,7 @@ class NetworkSquares(Objective):
     def __init__(self, network: Network, X: Array, y: Array) -> None:
         refuse_large(network, len(y))
         self.rows, self.in_row_space = len(y), len(y) < network.size
-        block = len(y) if self.in_row_space else max(LEAST_BLOCK, BLOCK_ENTRIES // network.size)
+        block = len(y) if self.in_row_space else max(MIN_BLOCK, BLOCK_ENTRIES // network.size)
         theta = np.zeros(network.size)
         self.passes = [Pass(network, theta, rows) for rows in _blocks(X, block)]
         self.targets = list(_blocks(y, block))

@@ -43,7 +43,6 @@ The Hessian of E times a direction u, with layers Uₗ, is the rate at which the
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -124,8 +123,8 @@ class Pass:
     θ is (..., P) and X is (..., rows, inputs); their leading axes broadcast, and θ sets the number type.
     A training loop keeps one pass and changes its `theta` in place, so that these arrays are made only once.
 
-    Derivatives are those at the latest `forward`. The methods return ŷ, Jᵀv, ∇E and H u in arrays that
-    the pass reuses: copy one to keep it.
+    Derivatives are those at the latest `forward`. The methods return ŷ, Jᵀv and ∇E in arrays that the
+    pass reuses: copy one to keep it.
     """
 
     def __init__(self, network: Network, theta: Values, X: Values) -> None:
@@ -150,13 +149,11 @@ class Pass:
         self._product = np.empty_like(self.theta)  # Jᵀv
         self._product_layers = network.matrices(self._product)
         self._unit_deltas = False  # whether the Δₗ are those for v = 1, at the latest `forward`
-        self._direction = self.theta, self.weights  # the latest u, and its layers
         self.load(X)
 
     def load(self, X: Values) -> None:
         """Put other rows, of the same shape, in place of the present ones."""
         self.signals[0][..., :-1, :] = X.mT
-        self._input_gram: Values | None = None
 
     def forward(self, theta: Values | None = None) -> Values:
         """ŷ, of shape (..., rows), at new weights if they are given."""
@@ -204,52 +201,39 @@ class Pass:
     def jacobian_product(self, u: Values) -> Values:
         """J u, of shape (..., rows), without forming J: (4) times u, summed over j and then over k."""
         self._propagate_ones()
-        parts = zip(self._layers_of(u), self.signals, self.deltas, strict=True)
+        parts = zip(self.network.matrices(u), self.signals, self.deltas, strict=True)
         return sum(np.einsum("...ki,...ki->...i", U.mT @ A, delta) for U, A, delta in parts)  # type: ignore[return-value]
 
     def gram(self) -> Values:
         """J Jᵀ, of shape (..., rows, rows), without forming J."""
         self._propagate_ones()
         gram = self.signals[-1].mT @ self.signals[-1]  # the output's Δ is all ones
-        if self._input_gram is None:  # it does not depend on θ
-            self._input_gram = self.signals[0].mT @ self.signals[0]
-        for layer, (A, delta) in enumerate(zip(self.signals[:-1], self.deltas[:-1], strict=True)):
-            term = delta.mT @ delta
-            term *= A.mT @ A if layer else self._input_gram  # (5)
-            gram += term
+        for A, delta in zip(self.signals[:-1], self.deltas[:-1], strict=True):
+            gram += (A.mT @ A) * (delta.mT @ delta)  # (5)
         return gram
 
     def hessian_product(self, u: Values, c: Values | float) -> Values:
         """H u, of shape (..., P), where the latest `gradient` was taken, and with the same c."""
         W, A, S, delta = self.weights, self.signals, self.slopes, self.deltas
-        U = self._layers_of(u)
+        U = self.network.matrices(u)
         dZ, dA = [U[0].mT @ A[0]], {}
         for layer in range(1, len(W)):  # (6)
             dA[layer] = S[layer - 1] * dZ[-1]
             dZ.append(U[layer].mT @ A[layer] + W[layer][..., :-1, :].mT @ dA[layer])
 
-        product, Hu = self._second_product
+        product = np.empty_like(self.theta)
+        Hu = self.network.matrices(product)
         d_delta = (c * dZ[-1][..., 0, :])[..., None, :]
         for layer in range(len(W) - 1, 0, -1):
             np.matmul(A[layer], d_delta.mT, out=Hu[layer])  # (8)
             Hu[layer][..., :-1, :] += dA[layer] @ delta[layer].mT
             d_delta = S[layer - 1] * (_back(W[layer], d_delta) + _back(U[layer], delta[layer]))  # (7)
-            if self.activation.bend:
-                d_delta += delta[layer - 1] * self.activation.bend(self.hidden[layer - 1]) * dZ[layer - 1]
+            if self.activation.curvature:
+                d_delta += (
+                    delta[layer - 1] * self.activation.curvature(self.hidden[layer - 1]) * dZ[layer - 1]
+                )
         np.matmul(A[0], d_delta.mT, out=Hu[0])  # (8), with dA₀ = 0
         return product
-
-    @cached_property
-    def _second_product(self) -> tuple[Values, list[Values]]:
-        """Room for H u and its layers, apart from the gradient's."""
-        product = np.empty_like(self.theta)
-        return product, self.network.matrices(product)
-
-    def _layers_of(self, u: Values) -> list[Values]:
-        """Each Uₗ. A loop passes one array again and again, so its views are kept."""
-        if u is not self._direction[0]:
-            self._direction = u, self.network.matrices(u)
-        return self._direction[1]
 
     def _propagate_ones(self) -> None:
         """Fill every Sₗ and Δₗ for v = 1, unless they hold that already."""

@@ -11,7 +11,7 @@ from .network import Network, Pass
 
 Function = Callable[[Array], Any]  # of one point; or, if batched, of points by coordinates
 
-MOST_ENTRIES = 50_000_000  # in a population's array
+MAX_ENTRIES = 50_000_000  # in a population's array
 BLOCK_SIGNALS = 65_536  # members times hidden units times rows at a time, so that a pass stays in the cache
 BLOCK_ROWS = 2_048
 
@@ -29,9 +29,9 @@ def as_box(bounds: tuple[ArrayLike, ArrayLike]) -> tuple[Array, Array]:
 
 
 def refuse_large(members: int, entries: int) -> None:
-    if members * entries > MOST_ENTRIES:
+    if members * entries > MAX_ENTRIES:
         raise ValueError(
-            f"{members:,} members of {entries:,} entries each exceed the limit of {MOST_ENTRIES:,} in all. "
+            f"{members:,} members of {entries:,} entries each exceed the limit of {MAX_ENTRIES:,} in all. "
             "Use a smaller population, or fewer parameters."
         )
 

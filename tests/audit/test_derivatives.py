@@ -54,5 +54,5 @@ def test_a_first_order_meta_gradient_is_caught(monkeypatch):
 
 @pytest.mark.parametrize("activation", ["tanh", "logistic"])
 def test_a_missing_second_derivative_of_the_activation_is_caught(monkeypatch, activation):
-    monkeypatch.setitem(ACTIVATIONS, activation, ACTIVATIONS[activation]._replace(bend=None))
+    monkeypatch.setitem(ACTIVATIONS, activation, ACTIVATIONS[activation]._replace(curvature=None))
     assert len(failures()) == len(failures(activation)) == 6  # both second derivatives, at three depths

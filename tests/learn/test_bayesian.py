@@ -85,7 +85,7 @@ def test_a_second_start_rescues_fits_that_went_flat(monkeypatch):
         return min(BayesianNet(start="glorot", random_state=seed).fit(X, y).score(X, y) for seed in range(4))
 
     assert worst() > 0.95
-    monkeypatch.setattr(bayesian, "FLAT", np.inf)
+    monkeypatch.setattr(bayesian, "MAX_UNEXPLAINED", np.inf)
     assert worst() < 0.3
 
 
