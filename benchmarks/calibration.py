@@ -18,16 +18,16 @@ from frpbond.cli.terminal import format_table
 from frpbond.evaluate.metrics import mape
 from frpbond.evaluate.resampling import bootstrap_interval
 from frpbond.evaluate.splits import series_folds
-from frpbond.models.catalogue import REFERENCE_EQUATION, SHIPPED, find_model
-from frpbond.problems import get_problem
+from frpbond.models.catalogue import find_model
+from frpbond.problems import PROBLEMS, get_problem
 from frpbond.tables.databases import literature
-from frpbond.workflows.calibrate.literature import Lessons
+from frpbond.workflows.calibrate.literature import LiteraturePrior
 from frpbond.workflows.calibrate.methods import METHODS, adapt
 from frpbond.workflows.holdout import design_labels
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
-LEAST_DESIGNS = 8
+MIN_DESIGNS = 8
 
 
 def episodes(designs, shots, draws, rng):
@@ -38,15 +38,15 @@ def episodes(designs, shots, draws, rng):
         yield seen, np.flatnonzero(~np.isin(designs, chosen))
 
 
-def predictions(model, lessons, seen, scored):
+def predictions(model, literature_prior, seen, scored):
     """Each method's results for the scored tests."""
     problem = model.problem
     yield "uncalibrated", model.formula(scored)
     for method in METHODS:
-        predictor, interval = adapt(model, seen, method, lessons=lessons)
+        predictor, interval = adapt(model, seen, method, literature=literature_prior)
         yield method, replace(model, predictor=predictor, interval=interval).formula(scored)
     if problem.name != "bar":  # its equation needs the cover, which many series lack
-        name = REFERENCE_EQUATION[problem.name]
+        name = problem.reference
         rescaled = Recipe(name).fit(problem, seen, design_labels(problem, seen))
         yield name, {"predicted": find_model(problem.name, name).predictor.median(scored)}
         yield f"{name}, rescaled", {"predicted": rescaled.median(scored)}
@@ -67,14 +67,16 @@ def measure(name, shots, draws, folds):
     for training, held in series_folds(tests.series, 10)[:folds]:
         known = take(tests.columns, training), tests.series[training]
         model = train(problem, *known)
-        lessons = Lessons.learn(model, *known)
+        literature_prior = LiteraturePrior.learn(model, *known)
         for label in np.unique(tests.series[held]):
             series = take(tests.columns, tests.series == label)
             designs, runs = design_labels(problem, series), defaultdict(list)
-            if designs.max() + 1 < LEAST_DESIGNS:
+            if designs.max() + 1 < MIN_DESIGNS:
                 continue
             for seen, scored in episodes(designs, shots, draws, rng):
-                for method, results in predictions(model, lessons, take(series, seen), take(series, scored)):
+                for method, results in predictions(
+                    model, literature_prior, take(series, seen), take(series, scored)
+                ):
                     runs[method].append(scores(series[problem.target.name][scored], results))
             for method, values in runs.items():
                 by_method[method].append(np.mean(values, axis=0))
@@ -100,8 +102,10 @@ def report(problem, shots, quick):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--problem", choices=SHIPPED, default="sheet")
-    parser.add_argument("--tests", type=int, choices=range(1, LEAST_DESIGNS), default=5)
+    parser.add_argument(
+        "--problem", choices=[name for name in PROBLEMS if get_problem(name).shipped], default="sheet"
+    )
+    parser.add_argument("--tests", type=int, choices=range(1, MIN_DESIGNS), default=5)
     parser.add_argument("--quick", action="store_true", help="two folds and two draws, to show that it runs")
     args = parser.parse_args()
     print(report(args.problem, args.tests, args.quick))

@@ -4,8 +4,9 @@ import numpy as np
 
 from frpbond.arrays import take
 from frpbond.evaluate.splits import series_folds
-from frpbond.models.catalogue import SHIPPED, find_model
+from frpbond.models.catalogue import find_model
 from frpbond.models.domain import Domain
+from frpbond.problems import PROBLEMS, get_problem
 from frpbond.tables.databases import literature
 
 
@@ -30,5 +31,5 @@ def shares(problem):
 
 if __name__ == "__main__":
     print("| Problem | Tests of unseen series | Points drawn evenly inside every range |\n|---|--:|--:|")
-    for problem in SHIPPED:
+    for problem in [name for name in PROBLEMS if get_problem(name).shipped]:
         print("| `{}` | {:.0%} | {:.0%} |".format(problem, *shares(problem)))

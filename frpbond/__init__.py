@@ -8,11 +8,11 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from frpbond.api import calibrate, compare, design, predict, train
     from frpbond.errors import InputError
-    from frpbond.models.storage import load
+    from frpbond.models.catalogue import load
 
 __all__ = ["InputError", "calibrate", "compare", "design", "load", "predict", "train"]
 
-_MODULES = {"InputError": "errors", "load": "models.storage"}
+_MODULES = {"InputError": "errors", "load": "models.catalogue"}
 
 
 def __getattr__(name: str) -> Any:

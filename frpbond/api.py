@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from frpbond.models.catalogue import RECOMMENDED, find_model
-from frpbond.models.model import Model
-from frpbond.models.prediction import Prediction
+from frpbond.models.catalogue import find_model
+from frpbond.models.model import Model, Prediction
+from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems.problem import Problem
 
 if TYPE_CHECKING:

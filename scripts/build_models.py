@@ -16,11 +16,12 @@ import numpy as np
 
 from frpbond.audit.models import CHECKSUMS, content_checksum, shipped_files
 from frpbond.learn.network import Network
-from frpbond.models.catalogue import LESSONS, RECOMMENDED, SHIPPED, find_model, shipped_path
+from frpbond.models.catalogue import LABORATORIES, find_model, shipped_path
 from frpbond.models.model import Model
-from frpbond.problems import get_problem
+from frpbond.models.predictors.protocol import RECOMMENDED
+from frpbond.problems import PROBLEMS, get_problem
 from frpbond.tables.databases import literature, sources
-from frpbond.workflows.calibrate.literature import Lessons, shipped_lessons
+from frpbond.workflows.calibrate.literature import LiteraturePrior, literature_prior
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
@@ -58,15 +59,15 @@ def deviation(rebuilt: Model) -> float:
     )
 
 
-def lessons_deviation(rebuilt: Lessons, problem: str) -> float:
+def prior_deviation(rebuilt: LiteraturePrior, problem: str) -> float:
     """The largest difference in the prior's deviations and the networks' weights."""
 
-    def numbers(lessons: Lessons) -> np.ndarray:
-        level, slopes, *noise = lessons.prior
-        weights = [Network.flatten(network.layers_) for network in lessons.networks.values()]
+    def numbers(prior: LiteraturePrior) -> np.ndarray:
+        level, slopes, *noise = prior.prior
+        weights = [Network.flatten(network.layers_) for network in prior.networks.values()]
         return np.concatenate([[level, *slopes.values(), *noise], *weights])
 
-    return np.max(np.abs(numbers(rebuilt) - numbers(shipped_lessons(problem))))
+    return np.max(np.abs(numbers(rebuilt) - numbers(literature_prior(problem))))
 
 
 def main() -> None:
@@ -75,20 +76,22 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="check only the recommended models")
     args, differences = parser.parse_args(), {}
     check = args.check or args.quick
-    for problem, names in SHIPPED.items():
+    for problem in PROBLEMS:
+        if not (names := get_problem(problem).shipped):
+            continue
         if args.quick:
             differences[f"{problem} {RECOMMENDED}"] = deviation(build(problem, RECOMMENDED))
             continue
         models, tests = {name: build(problem, name) for name in names}, literature(problem)
-        lessons = Lessons.learn(models[RECOMMENDED], tests.columns, tests.series)
+        prior = LiteraturePrior.learn(models[RECOMMENDED], tests.columns, tests.series)
         if check:
             differences |= {f"{problem} {name}": deviation(model) for name, model in models.items()}
-            differences[f"{problem} {LESSONS}"] = lessons_deviation(lessons, problem)
+            differences[f"{problem} {LABORATORIES}"] = prior_deviation(prior, problem)
             continue
         for name, model in models.items():
             model.save(shipped_path(problem, name))
             print(f"{problem} {name}: {model.card.summary()}")
-        shipped_path(problem, LESSONS).write_text(lessons.to_json())
+        shipped_path(problem, LABORATORIES).write_text(prior.to_json())
     if not check:
         CHECKSUMS.write_text(
             json.dumps({path.name: content_checksum(path) for path in shipped_files()}, indent=1)

@@ -93,7 +93,7 @@ def formula(function):
 
 def entries(_):
     found = {}
-    for name in PROBLEMS:
+    for name in (name for name in PROBLEMS if get_problem(name).inputs):
         for equation in get_problem(name).equations:
             found.setdefault(equation.function, equation)
     return "\n".join(

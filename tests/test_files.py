@@ -11,6 +11,15 @@ from frpbond.errors import InputError
 from frpbond.files import refuse_overwrite, replacing
 
 
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (path := tmp_path / "tests.csv").write_text(text)
+        return path
+
+    return save
+
+
 def write(path, text="new"):
     with replacing(path) as temporary:
         temporary.write_text(text)

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from frpbond.audit.check import Check
-from frpbond.models.catalogue import LESSONS, SHIPPED, SHIPPED_FOLDER, shipped_path
+from frpbond.models.catalogue import LABORATORIES, SHIPPED_FOLDER, shipped_path
 from frpbond.models.storage import checksum
+from frpbond.problems import PROBLEMS, get_problem
 
 CHECKSUMS = SHIPPED_FOLDER / "checksums.json"
 
 
 def shipped_files() -> list[Path]:
-    return [shipped_path(problem, name) for problem, names in SHIPPED.items() for name in (*names, LESSONS)]
+    problems = [problem for problem in map(get_problem, PROBLEMS) if problem.shipped]
+    return [shipped_path(p.name, name) for p in problems for name in (*p.shipped, LABORATORIES)]
 
 
 def content_checksum(path: Path) -> str:

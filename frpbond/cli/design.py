@@ -6,8 +6,7 @@ from frpbond.cli import options
 from frpbond.cli.display import Display
 from frpbond.cli.parser import Parser
 from frpbond.cli.terminal import format_table, paragraph, print_json
-from frpbond.models.catalogue import find_model
-from frpbond.workflows.design import SOLVABLE, Design, design, round_up
+from frpbond.workflows.design import Design, design, round_up
 
 EXAMPLE = "frpbond design sheet --load 10 --gamma 1.25 --bc 200 --fc 40 --bf 100 --Ef 240 --tf 0.167"
 
@@ -23,7 +22,7 @@ def configure(parser: Parser) -> None:
         f"{parser.description}\n\nGive every input but the one to solve for: Lf, bf or tf for a sheet, "
         "rho_v for a beam."
     )
-    options.add_problem(parser, list(SOLVABLE))
+    options.add_problem(parser)
     parser.add_argument("--load", required=True, metavar="kN", help="the design load to carry")
     parser.add_argument(
         "--gamma", required=True, type=float, help="your partial factor, which divides the 5%% fractile"
@@ -35,13 +34,17 @@ def configure(parser: Parser) -> None:
     options.add_model(parser)
     options.add_units(parser)
     options.add_json(parser)
-    options.add_specimen(parser, list(SOLVABLE))
+    options.add_specimen(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    model = find_model(args.problem, args.model)
     found = design(
-        model, options.specimen(args), load=args.load, gamma=args.gamma, solve=args.solve, ffu=args.ffu
+        args.found_model,
+        options.specimen(args),
+        load=args.load,
+        gamma=args.gamma,
+        solve=args.solve,
+        ffu=args.ffu,
     )
     if args.json:
         print_json(_document(found, Display(args.units)))
@@ -82,7 +85,7 @@ def _text(found: Design, display: Display) -> str:
     remarks = [GOVERNS[found.governs], f"Model: {model.name}. {model.card.summary()}"]
     if found.ffu is None:
         remarks.append("Rupture is not checked: give --ffu to cap the stress.")
-    remarks.append(model.problem.notes[0])
+    remarks.append(model.problem.caution)
     parts = (
         f"Least {found.solved} = {least}",
         format_table(rows[0], rows[1:]),

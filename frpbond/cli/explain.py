@@ -8,7 +8,7 @@ from frpbond.cli.cards import card_text
 from frpbond.cli.terminal import Progress, format_table, number, paragraph, print_json, records
 from frpbond.errors import InputError
 from frpbond.files import refuse_overwrite
-from frpbond.models.catalogue import named_model
+from frpbond.models.catalogue import load
 from frpbond.workflows.explain import Explanation, Removal
 
 EXAMPLE = "frpbond explain sheet/ga-bp tests.csv --plot inputs.png"
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     options.check_picture(args.plot)
     if args.removal and not args.file:
         raise InputError("--removal refits the model, so it needs tests: name a file after the model")
-    model = named_model(args.name, args.model)
+    model = load(args.name, args.model)
     tests = options.read_tests(args, model.problem)[1] if args.file else None
     explanation = Explanation(model, tests.columns, tests.series) if tests else Explanation(model)
     removal = explanation.removal(Progress("inputs")) if args.removal else []

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from frpbond.files import refuse_overwrite
-from frpbond.models.catalogue import named_model
+from frpbond.models.catalogue import load
 from frpbond.models.export import FORMS, export_model
 
 EXAMPLE = "frpbond export sheet --to c -o sheet.c"
@@ -26,6 +26,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.source, args.model])
     output = None if args.output == "-" else args.output
-    source = export_model(named_model(args.source, args.model), args.to, output)
+    source = export_model(load(args.source, args.model), args.to, output)
     if output is None and source:
         sys.stdout.buffer.write(source.encode())  # source files are UTF-8, whatever the terminal is

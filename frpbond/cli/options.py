@@ -1,15 +1,15 @@
 """Arguments that several commands share, and their meaning."""
 
 import argparse
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from frpbond.cli.parser import Parser
 from frpbond.cli.terminal import note
 from frpbond.errors import InputError
-from frpbond.models.catalogue import PROBLEM_NAMES, RECOMMENDED, find_model
-from frpbond.problems import get_problem
+from frpbond.models.catalogue import find_model
+from frpbond.models.predictors.protocol import RECOMMENDED
+from frpbond.problems import PROBLEMS, get_problem
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
 
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 INPUT_PREFIX = "input:"  # keeps a specimen's flags apart from the command's own
 
 
-def add_problem(parser: argparse.ArgumentParser, names: Sequence[str] = PROBLEM_NAMES) -> None:
-    parser.add_argument("problem", choices=names, metavar="PROBLEM", help=", ".join(names))
+def add_problem(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", choices=PROBLEMS, metavar="PROBLEM", help=", ".join(PROBLEMS))
 
 
 def add_tests(parser: argparse.ArgumentParser) -> None:
@@ -91,18 +91,23 @@ def read_tests(args: argparse.Namespace, problem: Problem | None = None) -> "tup
     return problem, tests
 
 
-def add_specimen(parser: Parser, names: Sequence[str] = PROBLEM_NAMES) -> None:
-    """A flag for each input of the problem that the command line names."""
-    name = next((word for word in parser.words if word in names), None)
-    if name is None:
+def add_specimen(parser: Parser) -> None:
+    """A flag for each input of the model that the command line names. That model is then `args.found_model`."""
+    if (name := next((word for word in parser.words if word in PROBLEMS), None)) is None:
         parser.description = (
-            f"{parser.description}\n\nFor a problem's inputs, see `{parser.prog} {names[0]} --help`."
+            f"{parser.description}\n\nFor a problem's inputs, see `{parser.prog} sheet --help`."
         )
         return
+    scout = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    scout.add_argument("--model", nargs="?")
+    named, problem = scout.parse_known_args(parser.words)[0].model, get_problem(name)
+    if named or not {"-h", "--help"} & set(parser.words):
+        parser.set_defaults(found_model=(model := find_model(name, named or RECOMMENDED)))
+        problem = model.problem
     group = parser.add_argument_group("the specimen (a value may name its unit, as in 5800psi)")
-    for quantity in _custom_inputs(parser.words) if name == "custom" else get_problem(name).inputs:
-        # A custom table may have both X and x, so its names get no other spellings.
-        others = () if name == "custom" else (quantity.name.lower(), quantity.name.replace("_", "-"))
+    for quantity in problem.inputs:
+        # A user's table may have both X and x, so its names get no other spellings.
+        others = () if problem.from_table else (quantity.name.lower(), quantity.name.replace("_", "-"))
         described = _describe(quantity).replace("%", "%%")
         with suppress(argparse.ArgumentError):  # a custom column named like an option can only come in a file
             for spelling in dict.fromkeys((quantity.name, *others)):
@@ -126,17 +131,6 @@ def specimen(args: argparse.Namespace) -> dict[str, str]:
 def _describe(quantity: Quantity) -> str:
     choices = f": {', '.join(quantity.choices)}" if quantity.choices else ""
     return quantity.meaning + choices + ("" if quantity.required else " (optional)")
-
-
-def _custom_inputs(words: Sequence[str]) -> Sequence[Quantity]:
-    """A custom problem's inputs are those of its model."""
-    scout = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    scout.add_argument("--model", nargs="?")
-    model = scout.parse_known_args(words)[0].model
-    if not model and "--help" in words:
-        return ()
-    # Without a model, this raises the advice to train one.
-    return find_model("custom", model or RECOMMENDED).problem.inputs
 
 
 def check_standard_output(args: argparse.Namespace, *flags: str) -> None:

@@ -8,9 +8,7 @@ from frpbond.cli.display import Display
 from frpbond.cli.parser import Parser
 from frpbond.cli.terminal import note, print_json
 from frpbond.errors import InputError
-from frpbond.models.catalogue import find_model
-from frpbond.models.model import Model
-from frpbond.models.prediction import Prediction
+from frpbond.models.model import Model, Prediction
 
 if TYPE_CHECKING:
     from frpbond.tables.specimens import Specimens
@@ -46,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
         refuse_overwrite([args.output, args.report], [args.file, args.model])
     options.check_standard_output(args, "json", "nearest")
     display = Display(args.units)
-    prediction, specimens = _predict(find_model(args.problem, args.model), args)
+    prediction, specimens = _predict(args.found_model, args)
     nearest = _nearest(prediction) if args.nearest else None
 
     if args.report:
@@ -58,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     elif args.output:
         _write_table(prediction, specimens, display, args)
     if args.json:
-        print_json(predictions.document(prediction, display, nearest))
+        print_json(predictions.document(prediction, display, nearest), indent=None if specimens else 2)
     elif args.output:
         note(*predictions.table_remarks(prediction, display, args.details))
     elif specimens:
@@ -84,7 +82,7 @@ def _write_json(path: str, document: object) -> None:
     from frpbond.files import replacing
 
     with replacing(path) as temporary, temporary.open("w") as file:
-        print_json(document, file)
+        print_json(document, file, indent=None)
 
 
 def _write_table(

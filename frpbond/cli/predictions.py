@@ -7,7 +7,7 @@ import numpy as np
 
 from frpbond.cli.display import Display
 from frpbond.cli.terminal import format_table, number, paragraph, printable
-from frpbond.models.prediction import Prediction
+from frpbond.models.model import Prediction
 from frpbond.problems.problem import Problem
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from frpbond.workflows.nearest import NearestTests
 
 FRACTILES = ("predicted", "lower", "upper")
-MOST_ROWS_SHOWN, MOST_ASSUMPTIONS = 1000, 8
+MAX_ROWS_SHOWN, MAX_ASSUMPTIONS = 1000, 8
 UNCHECKED = "* Not confirmed in full by a second source. No equation was checked against its original."
 
 
@@ -112,7 +112,7 @@ def document(prediction: Prediction, display: Display, nearest: "NearestTests | 
 
 def _assumptions(prediction: Prediction) -> list[str]:
     """Those of the first specimens, each once."""
-    problem, rows = prediction.model.problem, range(min(len(prediction), MOST_ROWS_SHOWN))
+    problem, rows = prediction.model.problem, range(min(len(prediction), MAX_ROWS_SHOWN))
     assumed = (text for row in rows for text in problem.assumptions(prediction.columns, row))
     return list(dict.fromkeys(assumed))
 
@@ -149,10 +149,10 @@ def input_columns(prediction: Prediction, names: list[str], display: Display) ->
 
 def table_text(prediction: Prediction, specimens: "Specimens", display: Display, details: bool) -> str:
     """A line for each specimen of a file."""
-    shown, problem = prediction.part(slice(MOST_ROWS_SHOWN)), prediction.model.problem
+    shown, problem = prediction.part(slice(MAX_ROWS_SHOWN)), prediction.model.problem
     required = [quantity.name for quantity in problem.inputs if quantity.required]
     labels = _labels(specimens, problem)
-    table = {"row": [str(row) for row in specimens.rows[:MOST_ROWS_SHOWN]], **labels}
+    table = {"row": [str(row) for row in specimens.rows[:MAX_ROWS_SHOWN]], **labels}
     table |= {
         name: [f"{value:.5g}" for value in values]
         for name, values in input_columns(shown, required, display).items()
@@ -170,7 +170,7 @@ def _labels(specimens: "Specimens", problem: Problem) -> dict[str, list[str]]:
     """The file's first column, if it names the specimens in words."""
     assert specimens.origin is not None
     title = next(iter(specimens.origin.titles.values()))
-    names = [cell for block in specimens.origin.cells(specimens.rows[:MOST_ROWS_SHOWN]) for cell in block[0]]
+    names = [cell for block in specimens.origin.cells(specimens.rows[:MAX_ROWS_SHOWN]) for cell in block[0]]
     in_words = problem.match(title) is None and any(str(name).strip()[:1].isalpha() for name in names)
     return {printable(title): [printable(str(name)) for name in names]} if in_words else {}
 
@@ -189,7 +189,7 @@ def table_remarks(prediction: Prediction, display: Display, details: bool) -> li
     if absent := _never_given(prediction):
         remarks.append(f"Assumed: no {', '.join(absent)}. If a column holds one, name it with --column.")
     if details:
-        remarks += [f"Assumed: {assumption}." for assumption in _assumptions(prediction)[:MOST_ASSUMPTIONS]]
+        remarks += [f"Assumed: {assumption}." for assumption in _assumptions(prediction)[:MAX_ASSUMPTIONS]]
     if outside := len(prediction) - int(prediction.results["in_domain"].sum()):
         remarks.append(
             f"{outside:,} of {len(prediction):,} specimens lie outside its domain; --details says why."

@@ -8,16 +8,16 @@ from frpbond.cli import options
 from frpbond.cli.settings import add_settings, given_settings, grid_values
 from frpbond.cli.terminal import Progress, format_table, note, number, print_json, records
 from frpbond.files import refuse_overwrite
-from frpbond.models.catalogue import RECOMMENDED
+from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.tables.writer import write_table
 from frpbond.workflows.compare import ranking_metric
 from frpbond.workflows.study import Results, Study, dask_cluster, local_pool, recipe_grid, run_study
-from frpbond.workflows.study.grid import MOST_MODELS
+from frpbond.workflows.study.grid import MAX_MODELS
 from frpbond.workflows.study.plan import METRICS, SPLITS
 from frpbond.workflows.study.results import STATISTICS
 
 EXAMPLE = "frpbond study sheet tests.csv --model bayes --grid hidden=2:10:2 --repeats 50 --plot study.png"
-MOST_SHOWN = 25
+MAX_SHOWN = 25
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     options.check_standard_output(args, "json")
     grid = {name: [value] for name, value in given_settings(args).items()}
     for name, text in args.grid:
-        grid.setdefault(name, []).extend(grid_values(text, MOST_MODELS))
+        grid.setdefault(name, []).extend(grid_values(text, MAX_MODELS))
     models = [name for names in args.model or [RECOMMENDED] for name in names.split(",")]
     problem, tests = options.read_tests(args)
     chosen = {name: getattr(args, name) for name in ("repeats", "split", "test_fraction", "seed")}
@@ -110,7 +110,7 @@ def summary(results: Results, metric: str) -> str:
     header += [f"test {other}" for other in others]
     rows = [
         (names[model], str(table["runs"][model]), *(number(table[name][model], 3) for name in shown))
-        for model in order[:MOST_SHOWN]
+        for model in order[:MAX_SHOWN]
     ]
-    more = f"\n... and {len(order) - MOST_SHOWN} more: -o writes them all" if len(order) > MOST_SHOWN else ""
+    more = f"\n... and {len(order) - MAX_SHOWN} more: -o writes them all" if len(order) > MAX_SHOWN else ""
     return f"{results.settings['protocol']}.\n\n{format_table(header, rows)}{more}"

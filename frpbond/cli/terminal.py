@@ -2,11 +2,12 @@
 
 import json
 import math
-import re
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
+
+import numpy as np
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -40,35 +41,23 @@ def records(table: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
 
 
-def print_json(document: Any, file: TextIO | None = None) -> None:
-    """Indented, with an array on one line, and NaN or infinity as null."""
-    (file or sys.stdout).writelines(_json_pieces(document, "\n"))
-    print(file=file)
+def print_json(document: Any, file: TextIO | None = None, indent: int | None = 2) -> None:
+    """With null for NaN and infinity. Without `indent`, long arrays are written several times as fast."""
+    print(json.dumps(_finite(document), indent=indent, default=_listed, allow_nan=False), file=file)
 
 
-def _json_pieces(value: Any, margin: str) -> Iterator[str]:
-    """In pieces, so that only one long array is text at a time. `margin` is a newline and the present indent."""
-    if isinstance(value, dict) and value:
-        entries = [(f"{json.dumps(key)}: ", item) for key, item in value.items()]
-        yield from _json_block("{", entries, "}", margin)
-    elif isinstance(value, list | tuple) and value and isinstance(value[0], dict):
-        yield from _json_block("[", [("", item) for item in value], "]", margin)
-    elif hasattr(value, "tolist") or isinstance(value, float):
-        numbers = json.dumps(value if isinstance(value, float) else value.tolist())
-        yield re.sub("NaN|-?Infinity", "null", numbers)
-    else:
-        yield json.dumps(value, allow_nan=False)
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _json_block(opening: str, entries: list[tuple[str, Any]], closing: str, margin: str) -> Iterator[str]:
-    """An entry a line, each after its label."""
-    yield opening
-    inner, separator = margin + "  ", ""
-    for label, item in entries:
-        yield separator + inner + label
-        yield from _json_pieces(item, inner)
-        separator = ","
-    yield margin + closing
+def _listed(array: Any) -> Any:
+    if array.dtype.kind == "f":
+        array = np.where(np.isfinite(array), array, np.array(None))
+    return array.tolist()
 
 
 def note(*messages: str) -> None:

@@ -8,8 +8,8 @@ from frpbond.cli.cards import fitted_text
 from frpbond.cli.settings import add_settings, given_settings
 from frpbond.cli.terminal import Progress, print_json
 from frpbond.files import refuse_overwrite
-from frpbond.models.catalogue import RECOMMENDED
-from frpbond.models.learned import ESTIMATORS
+from frpbond.models.predictors.learned import ESTIMATORS
+from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.workflows.executors import local_pool
 from frpbond.workflows.reading import table_name
 from frpbond.workflows.recipes import Recipe

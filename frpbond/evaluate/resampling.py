@@ -10,7 +10,7 @@ from frpbond.errors import InputError
 
 # The mean and CoV (%) of test over predicted, the share over-predicted (%), MAPE (%), RMSE and R².
 SCORES = ("mean_ratio", "cov", "overpredicted", "mape", "rmse", "r2")
-MOST_POOLS = 2000
+MAX_POOLS = 2000
 
 
 def bootstrap_interval(
@@ -53,7 +53,7 @@ def resampled_scores(
     known = np.isfinite(predicted)
     t, p = test[known], predicted[known]
     # A pool of independent series is independent too, and pooling bounds the work.
-    labels = np.unique(series[known], return_inverse=True)[1] % MOST_POOLS
+    labels = np.unique(series[known], return_inverse=True)[1] % MAX_POOLS
     with np.errstate(all="ignore"):  # an undefined score is NaN
         ratio, shifted = t / p, t - t[0]
         terms = (

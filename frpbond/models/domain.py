@@ -16,11 +16,12 @@ import numpy as np
 from frpbond.arrays import Array, Columns, Mask, row_count, take
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.learn.scaling import Scaler
+from frpbond.problems.problem import Problem
 
-MOST_CLUSTERS = 8
+MAX_CLUSTERS = 8
 DESIGNS_PER_CLUSTER = 12
-LEAST_CLUSTER = 3  # designs; a smaller cluster's mean would give a test away
-MOST_DESIGNS = 20_000  # more are thinned: they would not move the clusters
+MIN_CLUSTER = 3  # designs; a smaller cluster's mean would give a test away
+MAX_DESIGNS = 20_000  # more are thinned: they would not move the clusters
 BLUR = 0.25  # added to each cluster's deviation, in deviations of the whole table
 SHARE_INSIDE = 0.99
 MARGIN = 1.15  # new tests lie a little further out than those that shaped the clusters
@@ -39,7 +40,7 @@ class Clusters:
     @classmethod
     def fit(cls, columns: Columns) -> Self:
         offsets = {name: _log_offset(values) for name, values in columns.items()}
-        thinned = take(columns, slice(None, None, 1 + row_count(columns) // MOST_DESIGNS))
+        thinned = take(columns, slice(None, None, 1 + row_count(columns) // MAX_DESIGNS))
         designs = np.unique(_logarithms(offsets, thinned), axis=0)
         return cls._around(offsets, Scaler.standard(designs), thinned)
 
@@ -48,7 +49,7 @@ class Clusters:
         from frpbond.models.kmeans import cluster_labels
 
         points = np.unique(scaler.apply(_logarithms(offsets, tests)), axis=0)
-        labels = cluster_labels(points, min(MOST_CLUSTERS, len(points) // DESIGNS_PER_CLUSTER), LEAST_CLUSTER)
+        labels = cluster_labels(points, min(MAX_CLUSTERS, len(points) // DESIGNS_PER_CLUSTER), MIN_CLUSTER)
         members = [points[labels == label] for label in np.unique(labels)]
         centres = np.array([member.mean(axis=0) for member in members])
         whitening = np.array([_whitening(member) for member in members])
@@ -140,7 +141,7 @@ class Domain:
         """This domain with a laboratory's tests in it too, if enough of them lie outside to mark out a region."""
         inside = self.contains(tests, self.remoteness(tests))
         outside = {name: tests[name][~inside] for name in self.ranges}
-        if not row_count(outside) or replicate_groups(outside).max() + 1 < LEAST_CLUSTER:
+        if not row_count(outside) or replicate_groups(outside).max() + 1 < MIN_CLUSTER:
             return self
         ranges = {
             name: (float(np.nanmin([low, *outside[name]])), float(np.nanmax([high, *outside[name]])))
@@ -163,6 +164,13 @@ class Domain:
             centres = self.clusters.centre_columns()
             return {name: np.clip(values, *self.ranges[name]) for name, values in centres.items()}
         return {name: np.geomspace(*ends, 7)[2:5] for name, ends in self.ranges.items()}
+
+    def typical_specimens(self, problem: Problem) -> dict[str, Array]:
+        """A few made-up specimens amid the tests, with the optional inputs absent."""
+        typical = self.typical()
+        absent = {q.name: np.nan if q.default is None else q.default for q in problem.inputs}
+        columns = {name: np.full(row_count(typical), value) for name, value in absent.items()}
+        return problem.without_missing_parts(columns | typical)
 
     def remoteness(self, columns: Columns) -> Array | float:
         return self.clusters.remoteness(columns) if self.clusters else 0.0

@@ -8,7 +8,7 @@ import numpy as np
 from frpbond.arrays import Array
 
 # Of n exchangeable errors, the next falls below the k-th least with chance k / (n + 1). For 5%, n is at least 19.
-LEAST_ERRORS = 19
+MIN_ERRORS = 19
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Interval:
         cls, errors: Array, added_variance: Array | float = 0.0, relative: bool = True
     ) -> Self | None:
         """None where the errors are too few. What absent inputs added to them is taken out first."""
-        rank = (len(errors) + 1) // (LEAST_ERRORS + 1)
+        rank = (len(errors) + 1) // (MIN_ERRORS + 1)
         if rank == 0:
             return None
         total = max(float(np.mean(errors**2)), 1e-24)

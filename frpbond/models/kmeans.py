@@ -4,7 +4,7 @@ import numpy as np
 
 from frpbond.arrays import Array, Indices
 
-MOST_STEPS = 30
+MAX_STEPS = 30
 
 
 def cluster_labels(points: Array, count: int, least_size: int) -> Indices:
@@ -18,7 +18,7 @@ def cluster_labels(points: Array, count: int, least_size: int) -> Indices:
         widest = labels == np.argmax(np.bincount(labels, np.sum(centred**2, axis=1)))
         main_axis = np.linalg.eigh(centred[widest].T @ centred[widest])[1][:, -1]
         labels[widest & (centred @ main_axis > 0)] = new_label
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         centres = _centres(points, labels)[np.bincount(labels) >= min(least_size, len(points))]
         previous, labels = labels, np.argmin(np.sum(centres**2, axis=1) - 2 * points @ centres.T, axis=1)
         if np.array_equal(previous, labels):

@@ -1,25 +1,28 @@
-"""A model: named inputs, a predictor, an interval, a domain and a card."""
+"""A model (named inputs, a predictor, an interval, a domain and a card), and what it says about specimens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from frpbond.arrays import Array, Columns, row_count, take
+from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
 from frpbond.errors import InputError
+from frpbond.models import storage
 from frpbond.models.card import Card
-from frpbond.models.domain import Domain
+from frpbond.models.domain import Clusters, Domain
 from frpbond.models.interval import Interval
-from frpbond.models.prediction import Prediction
-from frpbond.models.predictor import Predictor
-from frpbond.models.published import EquationPredictor
-from frpbond.problems.problem import Problem
+from frpbond.models.predictors import predictor_from_state, predictor_to_state
+from frpbond.models.predictors.protocol import Predictor
+from frpbond.problems import get_problem
+from frpbond.problems.problem import Outcome, Problem
+from frpbond.problems.quantity import Quantity
 
-BLOCK = 2048  # specimens at a time, so that the intermediate arrays stay in the cache
+BLOCK = 4096  # specimens at a time, which bounds the memory and keeps the intermediate arrays in the cache
+MAX_RESULT = 1e300  # stands for "finite", which a spreadsheet cannot ask
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,9 +39,7 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process gets the model as a file would hold it."""
-        from frpbond.models.storage import from_document, to_document
-
-        return from_document, (to_document(self),)
+        return Model.from_document, (self.to_document(),)
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -47,30 +48,29 @@ class Model:
         return tuple(quantity.name for quantity in self.problem.inputs if quantity.name in used)
 
     def typical_specimens(self) -> dict[str, Array]:
-        """A few made-up specimens amid the model's tests, with the optional inputs absent."""
-        typical = self.domain.typical()
-        absent = {q.name: np.nan if q.default is None else q.default for q in self.problem.inputs}
-        return {name: np.full(row_count(typical), value) for name, value in absent.items()} | typical
+        return self.domain.typical_specimens(self.problem)
 
     def formula(self, columns: Columns) -> dict[str, Any]:
         """The whole prediction, in operations that the tracer follows."""
-        columns = self.problem.without_missing_parts(columns)
-        results = {"predicted": self.predictor.median(columns)}
-        remoteness = self.domain.remoteness(columns)
+        median, variance, _ = self.predictor.estimate(columns)
+        results, remoteness = {"predicted": median}, self.domain.remoteness(columns)
         if self.interval:
-            results["lower"], results["upper"] = self.interval.fractiles(
-                results["predicted"], remoteness, self.predictor.added_variance(columns)
-            )
+            results["lower"], results["upper"] = self.interval.fractiles(median, remoteness, variance)
         return results | {"in_domain": self.domain.contains(columns, remoteness)}
 
-    def predict(self, /, **inputs: ArrayLike) -> Prediction:
+    def is_sound(self, results: Columns) -> Mask:
+        """Which results of `formula` mean something. The tracer follows this too."""
+        sound = abs(results.get("upper", results["predicted"])) <= MAX_RESULT
+        return sound if self.problem.from_table else sound & (results.get("lower", results["predicted"]) > 0)
+
+    def predict(self, /, **inputs: ArrayLike) -> "Prediction":
         """Predict from numbers, arrays, or text with a unit such as "5800psi". The inputs broadcast together."""
         columns = self.problem.prepare(inputs)
         return self.predict_columns(columns, np.broadcast_shapes(*map(np.shape, inputs.values())))
 
     def predict_columns(
         self, columns: Columns, shape: tuple[int, ...] = (-1,), row_numbers: Sequence[int] | Any = None
-    ) -> Prediction:
+    ) -> "Prediction":
         """Predict from checked columns. `row_numbers` are the specimens' rows in a file, for messages."""
         with np.errstate(all="ignore"):  # an overflow far out of range is refused below
             blocks = [
@@ -82,28 +82,193 @@ class Model:
         return Prediction(self, columns, results, shape)
 
     def _refuse_nonsense(self, columns: Columns, results: dict[str, Array], row_numbers: Any) -> None:
-        sound = np.isfinite(results.get("upper", results["predicted"]))
-        if self.problem.name != "custom":
-            sound &= results.get("lower", results["predicted"]) > 0
-        if sound.all():
+        if (sound := self.is_sound(results)).all():
             return
         row = int(np.argmin(sound))
         reason = "it lies too far from the model's tests; use another model, or train on tests like it"
-        if isinstance(self.predictor, EquationPredictor):
-            outcome = self.problem.evaluate(self.predictor.equation, columns)
-            reason = f"{outcome.reason(row)}; use another model"
+        if (equation := self.predictor.equation) and (
+            why := self.problem.evaluate(equation, columns).reason(row)
+        ):
+            reason = f"{why}; use another model"
         where = f"row {row_numbers[row]}" if row_numbers is not None else f"specimen {row + 1}"
         raise InputError(f"{self.name} gives no {self.problem.target.name} for {where}: {reason}")
 
     @cached_property
     def checksum(self) -> str:
-        """SHA-256 of all that a model file holds."""
-        from frpbond.models.storage import to_document
-
-        return to_document(self)["checksum"]
+        """SHA-256 of all that its model file holds."""
+        return self.to_document()["checksum"]
 
     def save(self, path: str | Path) -> None:
         """Write the model as JSON, for `frpbond.load` or `--model`."""
-        from frpbond.models.storage import save
+        storage.write(self.to_document(), path)
 
-        save(self, path)
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        """The model in a file, tried once: a checksum vouches for the bytes, not for whatever wrote them."""
+        try:
+            model = cls.from_document(storage.read(path))
+            ranges = model.domain.ranges
+            corners = {q.name: np.array(ranges.get(q.name, (np.nan, np.nan))) for q in model.problem.inputs}
+            with np.errstate(all="ignore"):
+                if any(np.shape(values) != (2,) for values in model.formula(corners).values()):
+                    raise ValueError("its parts do not fit together")
+            model.predictor.describe()
+            model.to_document()  # raises ValueError if any number is not finite
+        except storage.Unreadable:
+            raise
+        except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
+            raise InputError(
+                f"the model file {path} is damaged ({error}): restore it, or train again"
+            ) from error
+        return model
+
+    def to_document(self) -> storage.Document:
+        problem, domain = self.problem, self.domain
+        registered = {q.name for q in get_problem(problem.name).inputs}
+        content = {
+            "problem": problem.name,
+            "name": self.name,
+            "target": {"name": problem.target.name, "unit": problem.target.unit},
+            "inputs": [
+                {"name": name, "unit": problem.quantity(name).unit, "range": domain.ranges.get(name)}
+                for name in self.inputs
+            ],
+            "own_inputs": [q.to_state() for q in problem.inputs if q.name not in registered],
+            "least_nonzero": domain.least_nonzero,
+            "card": asdict(self.card),
+            "predictor": predictor_to_state(self.predictor),
+            "interval": asdict(self.interval) if self.interval else None,
+            "clusters": domain.clusters.to_state() if domain.clusters else None,
+        }
+        return storage.sealed(content)
+
+    @classmethod
+    def from_document(cls, document: storage.Document) -> Self:
+        problem, inputs = get_problem(document["problem"]), document["inputs"]
+        if problem.from_table:
+            problem = replace(problem, target=replace(problem.target, name=str(document["target"]["name"])))
+        problem = problem.with_extras(map(Quantity.from_state, document["own_inputs"]))
+        if wrong := [e["name"] for e in inputs if e["unit"] != problem.quantity(e["name"]).unit]:
+            raise ValueError(f"{wrong[0]} has the wrong unit")
+        domain = Domain(
+            {e["name"]: (float(e["range"][0]), float(e["range"][1])) for e in inputs if e["range"]},
+            Clusters.from_state(document["clusters"]) if document["clusters"] else None,
+            {name: float(value) for name, value in document["least_nonzero"].items()},
+        )
+        predictor = predictor_from_state(problem, document["predictor"])
+        interval = Interval(**document["interval"]) if document["interval"] else None
+        model = cls(
+            problem, str(document["name"]), predictor, interval, domain, Card.from_state(document["card"])
+        )
+        vars(model)["checksum"] = document[
+            "checksum"
+        ]  # a file of an earlier format is still known by its own
+        return model
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction:
+    """Values are in the target's unit and in the shape of the inputs: scalars if every input was one."""
+
+    model: Model
+    columns: Columns  # the inputs, flat
+    results: dict[str, Any]  # what `Model.formula` gave, flat
+    shape: tuple[int, ...]
+
+    @property
+    def predicted(self) -> Any:
+        """The median."""
+        return self._shaped(self.results["predicted"])
+
+    @property
+    def lower(self) -> Any:
+        """The 5% fractile, or None where no tests support one."""
+        return self._shaped(self.results.get("lower"))
+
+    @property
+    def upper(self) -> Any:
+        """The 95% fractile, or None where no tests support one."""
+        return self._shaped(self.results.get("upper"))
+
+    @property
+    def in_domain(self) -> Any:
+        """Whether the model's tests include some like the specimen."""
+        return self._shaped(self.results["in_domain"])
+
+    @property
+    def equations(self) -> dict[str, Any]:
+        """Each published equation's value, NaN where it does not apply."""
+        return {name: self._shaped(outcome.value) for name, outcome in self.outcomes.items()}
+
+    @cached_property
+    def outcomes(self) -> dict[str, Outcome]:
+        """Each equation's flat values, with its terms and its reasons for not applying."""
+        problem = self.model.problem
+        return {equation.name: problem.evaluate(equation, self.columns) for equation in problem.equations}
+
+    @property
+    def effective_length(self) -> Any:
+        """The model's own effective bond length, in mm, or None if it has none."""
+        predictor = self.model.predictor
+        return self._shaped(predictor.estimate(self.columns).terms.get("Le") if predictor.form else None)
+
+    @property
+    def effective_lengths(self) -> dict[str, Any]:
+        """The effective bond length, in mm, of each equation that has one."""
+        return {name: self._shaped(o.terms["Le"]) for name, o in self.outcomes.items() if "Le" in o.terms}
+
+    def left_out(self, row: int = 0) -> dict[str, str]:
+        """The equations that do not apply to one specimen, each with the reason."""
+        return {name: reason for name, outcome in self.outcomes.items() if (reason := outcome.reason(row))}
+
+    def mean_values(self, row: int = 0) -> list[float]:
+        """What each mean-value equation that applies gives for one specimen."""
+        values = (
+            outcome.value[row] for outcome in self.outcomes.values() if outcome.equation.basis == "mean"
+        )
+        return [value for value in values if not np.isnan(value)]
+
+    def part(self, rows: slice, shape: tuple[int, ...] = (-1,)) -> "Prediction":
+        """Some of the specimens: flat, or with `shape=()` a single one as scalars."""
+        return Prediction(self.model, take(self.columns, rows), take(self.results, rows), shape)
+
+    def unusual(self, row: int = 0) -> list[str]:
+        """The inputs that put one specimen outside the domain."""
+        return self._unusual(np.array([row]))[0]
+
+    def all_unusual(self) -> list[list[str]]:
+        """`unusual` for every specimen."""
+        blocks = (slice(start, start + BLOCK) for start in range(0, len(self), BLOCK))
+        return [names for block in blocks for names in self._unusual(block)]
+
+    def _unusual(self, rows: Indices | slice) -> list[list[str]]:
+        return self.model.domain.unusual(take(self.columns, rows))
+
+    def domain_remark(self, row: int = 0) -> str:
+        """The domain check of one specimen, in words."""
+        names, domain = self.unusual(row), self.model.domain
+        if not names:
+            return "tests lie near this specimen" if domain.clusters else "every input is in range"
+        beyond = []
+        for name in names:
+            (low, high), value = domain.span(name), self.columns[name][row]
+            # The span leaves out the 0 of a missing part.
+            tested_zero = value == 0 and domain.ranges[name][0] == 0
+            if not (low <= value <= high or tested_zero):
+                unit = self.model.problem.quantity(name).unit
+                beyond.append(
+                    f"{name} = {value:.4g} is outside the tested {low:.4g} to {high:.4g} {unit}".strip()
+                )
+        return "; ".join(beyond) or f"no test has such {' and '.join(names)} together with the other inputs"
+
+    def _shaped(self, flat: Array | None) -> Any:
+        if flat is None:
+            return None
+        return flat.reshape(self.shape) if self.shape else flat.item()
+
+    def __len__(self) -> int:
+        return len(self.results["predicted"])
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{key}={self._shaped(values)!r}" for key, values in self.results.items())
+        return f"Prediction({shown})"

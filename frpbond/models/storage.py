@@ -1,46 +1,21 @@
-"""Model files: versioned JSON under a checksum. Loading reads numbers and names, and never runs code."""
+"""Model files: versioned JSON under a checksum. Reading one takes numbers and names, and never runs code."""
 
 import hashlib
 import json
-from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from frpbond.errors import InputError
-from frpbond.models.card import Card
-from frpbond.models.domain import Clusters, Domain
-from frpbond.models.interval import Interval
-from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor
-from frpbond.problems import get_problem
-from frpbond.problems.custom import custom_problem
-from frpbond.problems.problem import Problem
 
 FORMAT = "frpbond-model"
-VERSION = 1
-MOST_BYTES = 32 * 2**20  # about a million weights
-
-# Each kind of predictor: its module in this package, imported only when a file needs it, and its class.
-PREDICTORS = {
-    "mechanics": ("mechanics", "MechanicsPredictor"),
-    "learned": ("learned", "LearnedPredictor"),
-    "equation": ("published", "EquationPredictor"),
-    "calibrated": ("calibrated", "CalibratedPredictor"),
-}
+VERSION = 2
+MAX_BYTES = 32 * 2**20  # about a million weights
 
 Document = dict[str, Any]
 
 
-def predictor_to_state(predictor: Predictor) -> Document:
-    return {"kind": predictor.kind, "state": predictor.to_state()}
-
-
-def predictor_from_state(problem: Problem, saved: Document) -> Predictor:
-    module, name = PREDICTORS[saved["kind"]]
-    return getattr(import_module(f"frpbond.models.{module}"), name).from_state(problem, saved["state"])
+class Unreadable(InputError):
+    """The file is not damaged, but no model that this frpbond can open."""
 
 
 def checksum(document: Document) -> str:
@@ -49,105 +24,55 @@ def checksum(document: Document) -> str:
     return hashlib.sha256(json.dumps(content, sort_keys=True, allow_nan=False).encode()).hexdigest()
 
 
-def to_document(model: Model) -> Document:
-    problem, domain = model.problem, model.domain
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "problem": problem.name,
-        "name": model.name,
-        "target": {"name": problem.target.name, "unit": problem.target.unit},
-        "inputs": [
-            {"name": name, "unit": problem.quantity(name).unit, "range": domain.ranges.get(name)}
-            for name in model.inputs
-        ],
-        "least_nonzero": domain.least_nonzero,
-        "card": asdict(model.card),
-        "predictor": predictor_to_state(model.predictor),
-        "interval": asdict(model.interval) if model.interval else None,
-        "clusters": domain.clusters.to_state() if domain.clusters else None,
-    }
+def sealed(content: Document) -> Document:
+    document = {"format": FORMAT, "version": VERSION, **content}
     return document | {"checksum": checksum(document)}
 
 
-def from_document(document: Document) -> Model:
-    inputs = document["inputs"]
-    if document["problem"] == "custom":
-        problem = custom_problem([entry["name"] for entry in inputs], document["target"]["name"])
-    else:
-        problem = get_problem(document["problem"])
-    for entry in inputs:
-        if entry["unit"] != problem.quantity(entry["name"]).unit:
-            raise ValueError(f"{entry['name']} has the wrong unit")
-    ranges = {e["name"]: (float(e["range"][0]), float(e["range"][1])) for e in inputs if e["range"]}
-    least_nonzero = {name: float(value) for name, value in document["least_nonzero"].items()}
-    clusters = Clusters.from_state(document["clusters"]) if document["clusters"] else None
-    return Model(
-        problem,
-        str(document["name"]),
-        predictor_from_state(problem, document["predictor"]),
-        Interval(**document["interval"]) if document["interval"] else None,
-        Domain(ranges, clusters, least_nonzero),
-        Card.from_state(document["card"]),
-    )
-
-
-def save(model: Model, path: str | Path) -> None:
+def write(document: Document, path: str | Path) -> None:
     from frpbond.files import replacing
 
-    text = json.dumps(to_document(model), indent=1) + "\n"
-    if len(text) > MOST_BYTES:
+    text = json.dumps(document, indent=1) + "\n"
+    if len(text) > MAX_BYTES:
         raise InputError(
-            f"the model would exceed the limit of {MOST_BYTES >> 20} MB for a file: fit a smaller one"
+            f"the model would exceed the limit of {MAX_BYTES >> 20} MB for a file: fit a smaller one"
         )
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8")
 
 
-def load(path: str | Path) -> Model:
-    """Read a model file, or say why it cannot be used."""
-    content = _read(path)
-    try:
-        document = json.loads(content)
-        if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise InputError(f"{path} is not a frpbond model file: make one with `frpbond train`")
-        if document["version"] > VERSION:
-            raise InputError(
-                f"{path} has format version {document['version']}, and this frpbond reads up to {VERSION}: "
-                "upgrade frpbond"
-            )
-        if document["checksum"] != checksum(document):
-            raise ValueError("its content does not match its checksum")
-        return _assemble(document)
-    except InputError:
-        raise
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
-        raise InputError(f"the model file {path} is damaged ({error}): restore it, or train again") from error
-
-
-def _read(path: str | Path) -> bytes:
+def read(path: str | Path) -> Document:
+    """A file's document in the present format, still under the file's own checksum."""
     try:
         with Path(path).open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
+            content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"cannot read the model file {path}: {error.strerror}") from error
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{path} exceeds the limit of {MOST_BYTES >> 20} MB for a model file")
-    return content
+        raise Unreadable(f"cannot read the model file {path}: {error.strerror}") from error
+    if len(content) > MAX_BYTES:
+        raise Unreadable(f"{path} exceeds the limit of {MAX_BYTES >> 20} MB for a model file")
+    document = json.loads(content)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Unreadable(f"{path} is not a frpbond model file: make one with `frpbond train`")
+    if (version := document["version"]) > VERSION:
+        raise Unreadable(
+            f"{path} has format version {version}, and this frpbond reads up to {VERSION}: upgrade it"
+        )
+    if document["checksum"] != checksum(document):
+        raise ValueError("its content does not match its checksum")
+    return _from_version_1(document) if version == 1 else document
 
 
-def _assemble(document: Document) -> Model:
-    """Build the model and try it once: a checksum vouches for the bytes, not for whatever wrote them."""
-    try:
-        model = from_document(document)
-        ranges = model.domain.ranges
-        corners = {q.name: np.array(ranges.get(q.name, (np.nan, np.nan))) for q in model.problem.inputs}
-        with np.errstate(all="ignore"):
-            results = model.formula(corners)
-        model.predictor.describe()
-        to_document(model)  # raises ValueError if any number is not finite
-    except (InputError, AttributeError, ArithmeticError) as error:
-        raise ValueError(str(error)) from error
-    if any(np.shape(values) != (2,) for values in results.values()):
-        raise ValueError("its parts do not fit together")
-    return model
+def _from_version_1(document: Document) -> Document:
+    """Version 1 knew one version of each formula, and no inputs of a user's but a custom table's plain numbers."""
+    saved = document["predictor"]
+    if saved["kind"] == "calibrated":
+        state = saved["state"]
+        state["error_root"] = state.pop("doubt")
+        del state["relative"]  # it is the base's
+        saved = state["base"]
+    if saved["kind"] == "mechanics":
+        saved["state"]["form"] = f"{document['problem']}-1"
+    if saved["kind"] == "equation":
+        saved["state"]["version"] = 1
+    own = document["inputs"] if document["problem"] == "custom" else []
+    return document | {"own_inputs": [{"name": e["name"], "meaning": "input from your table"} for e in own]}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from frpbond.equations import bar
 from frpbond.problems import materials
+from frpbond.problems.forms.bar import FORM
 from frpbond.problems.problem import Problem, Specimen, equations_for
 from frpbond.problems.quantity import Quantity, choice
 
@@ -85,9 +86,15 @@ PROBLEM = Problem(
         ("tau max", "tau u", "u", "bond strength", "bond stress"),
     ),
     equations=equations_for("bar", bar.FAMILY),
-    notes=(
+    reference="aci-440",
+    forms=(FORM,),
+    database="bar",
+    shipped=("recommended", "pso-elm"),
+    rising=("fc", "c_db"),
+    natural_input="l_db",
+    caution=materials.NO_MEMBER_CHECK,
+    remarks=(
         "A short-embedment tau is no development length: the average stress falls as the embedment grows.",
-        materials.NO_MEMBER_CHECK,
     ),
     tested_ranges={"db": (6.35, 28.58), "fc": (23.43, 55.06), "l_db": (3.56, 97.24), "c_db": (1.68, 9.34)},
     assume=_assume,

@@ -80,9 +80,8 @@ PROBLEM = Problem(
     title="Carbon FRP bonded to concrete after heat, moisture or salt",
     inputs=(*EXPOSURES, *SPECIMEN),
     target=Quantity("Pu", "debonding load after exposure", "kN", materials.BOND_LOAD, materials.LOAD_ALIASES),
-    notes=(
-        "A model knows only the exposures in its tests: it predicts no service life.",
-        materials.NO_MEMBER_CHECK,
-    ),
+    natural_input="cycles",
+    caution=materials.NO_MEMBER_CHECK,
+    remarks=("A model knows only the exposures in its tests: it predicts no service life.",),
     assume=_assume,
 )

@@ -67,9 +67,12 @@ PROBLEM = Problem(
     equations=equations_for(
         "masonry", average_stress.FAMILY, fracture.FAMILY, bond_slip.FAMILY, masonry_fits.FAMILY
     ),
-    notes=(
+    reference="chen-teng",
+    rising=("fut", "Ep", "tp", "bp", "lb"),
+    natural_input="lb",
+    caution=materials.NO_MEMBER_CHECK,
+    remarks=(
         "The equations are unvalidated for masonry: no tests were at hand, and most were made for concrete.",
-        materials.NO_MEMBER_CHECK,
     ),
     tested_ranges={
         _NAMES[symbol]: (low / 1000, high / 1000) if symbol == "Ef" else (low, high)

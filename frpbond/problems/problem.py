@@ -1,8 +1,9 @@
 """A problem: named inputs in engineers' units, their checks, and the way from them to the equations."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 from frpbond.arrays import Array, Columns, Mask, row_count, take
 from frpbond.equations.equation import Equation, Limit, Terms, Value
 from frpbond.errors import InputError
+from frpbond.problems.forms.form import Form
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.text import name_key, split_number
 from frpbond.problems.units import equation_unit, factor
@@ -39,7 +41,15 @@ class Problem:
     inputs: tuple[Quantity, ...]
     target: Quantity
     equations: tuple[Equation, ...] = ()
-    notes: tuple[str, ...] = ()  # cautions to show with every result
+    reference: str = ""  # the equation that fitted models are held against, and the default if none ships
+    forms: tuple[Form, ...] = ()  # every version that a model file may name, the one to fit last
+    database: str = ""  # of its published tests
+    shipped: tuple[str, ...] = ()  # the models that were fitted to those tests, and ship
+    rising: tuple[str, ...] = ()  # the inputs with which strength must not fall
+    solvable: tuple[str, ...] = ()  # the inputs that `design` can find
+    natural_input: str = ""  # to plot a prediction against
+    caution: str = "A predicted value is no member check: the governing code decides."
+    remarks: tuple[str, ...] = ()  # further cautions
     tested_ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # in the problem's paper
     rules: tuple[Rule, ...] = ()
     # Where an equation's symbol is not the input of that name: another input, or a function of the inputs.
@@ -52,6 +62,15 @@ class Problem:
     def __repr__(self) -> str:
         return f"<Problem {self.name!r}>"
 
+    @property
+    def form(self) -> Form | None:
+        return self.forms[-1] if self.forms else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """To show with every result."""
+        return () if self.from_table else (self.caution, *self.remarks)
+
     @cached_property
     def _quantities(self) -> dict[str, Quantity]:
         return {quantity.name: quantity for quantity in (*self.inputs, self.target)}
@@ -59,6 +78,15 @@ class Problem:
     @cached_property
     def _by_key(self) -> dict[str, Quantity]:
         return {name_key(name): q for q in self._quantities.values() for name in (q.name, *q.aliases)}
+
+    def with_extras(self, quantities: Iterable[Quantity]) -> "Problem":
+        """With further inputs of the user's own."""
+        inputs = (*self.inputs, *quantities)
+        if repeated := [
+            name for name, count in Counter(q.name for q in (*inputs, self.target)).items() if count > 1
+        ]:
+            raise InputError(f"the name {repeated[0]!r} stands for two columns: give each its own")
+        return replace(self, inputs=inputs) if len(inputs) > len(self.inputs) else self
 
     def quantity(self, name: str) -> Quantity:
         """An input, or the target."""
@@ -86,10 +114,10 @@ class Problem:
         values = {q.name: _filled(q, given.get(q.name)) for q in self.inputs}
         shape = _common_shape(values)
         columns = {name: _flat(array, shape) for name, array in values.items()}
-        if all(q.admits(values[q.name]) for q in self.inputs) and not any(
+        if all(q.accepts(values[q.name]).all() for q in self.inputs) and not any(
             rule.broken(*(values[name] for name in rule.names)).any() for rule in self.rules
         ):
-            return columns
+            return self.without_missing_parts(columns)
         row, names, message = next(self.faults(columns))
         if len(names) == 1 and _states_unit(self.quantity(names[0]), given.get(names[0])):
             message = self.quantity(names[0]).explain(columns[names[0]][row], suggest_unit=False)
@@ -97,11 +125,18 @@ class Problem:
         raise InputError(f"specimen {row + 1}: {message}" if varies else message)
 
     def without_missing_parts(self, columns: Columns) -> dict[str, Array]:
-        """With 0 for whatever describes a part that a specimen lacks, such as the modulus of no stirrups."""
+        """With 0 for whatever describes a part that a specimen lacks, such as the modulus of no stirrups.
+
+        Whatever makes specimens applies this, and models rely on it.
+        """
         zeroed = {
             name: np.where(columns[part] > 0, columns[name], 0.0) for name, part in self.part_of.items()
         }
         return {**columns, **zeroed}
+
+    def usable_inputs(self, columns: Columns) -> list[Quantity]:
+        """The inputs that describe a specimen, and that at least one of these tests has."""
+        return [q for q in self.inputs if not q.setting and not np.isnan(columns[q.name]).all()]
 
     def faulty_rows(self, columns: Columns) -> Mask:
         """Which rows have any of `faults`."""
@@ -143,15 +178,15 @@ class Problem:
 
     def equation_value(self, equation: Equation, columns: Columns) -> Array:
         """In the target's unit, with NaN where the equation does not apply. The tracer can follow this."""
-        return self._value_and_terms(equation, columns)[0]
+        return self.value_and_terms(equation, columns)[0]
 
     def evaluate(self, equation: Equation, columns: Columns) -> "Outcome":
-        value, terms = self._value_and_terms(equation, columns)
+        value, terms = self.value_and_terms(equation, columns)
         terms = {name: np.broadcast_to(term, row_count(columns)) for name, term in terms.items()}
         return Outcome(self, equation, columns, value, terms)
 
     @np.errstate(all="ignore")  # past its limits an equation may take the root of a negative number
-    def _value_and_terms(self, equation: Equation, columns: Columns) -> tuple[Array, Terms]:
+    def value_and_terms(self, equation: Equation, columns: Columns) -> tuple[Array, Terms]:
         if equation.unavailable:
             return np.nan * columns[self.inputs[0].name], {}
         arguments = self.arguments(equation, columns)

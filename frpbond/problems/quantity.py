@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from functools import reduce
 from numbers import Number
-from typing import Any
+from operator import or_
+from typing import Any, Self
 
 import numpy as np
 
@@ -29,11 +31,22 @@ class Quantity:
     default: float | None = None  # for an optional input; without one, an absent value is NaN
     choices: tuple[str, ...] = ()  # a choice is held as its index here
     setting: bool = False  # only equations read it: models do not learn from it
+    extra: bool = False  # a user's own addition to a problem's inputs
     least_nonzero: float = 0.0  # where 0 means "none", the least plausible value above it
     synonyms: Mapping[str, str] = field(default_factory=dict)  # other words for the choices
 
     def __repr__(self) -> str:
         return f"<Quantity {self.name!r}>"
+
+    def to_state(self) -> dict[str, Any]:
+        """The fields that differ from a plain number's."""
+        plain = asdict(Quantity("", ""))
+        return {"meaning": ""} | {key: value for key, value in asdict(self).items() if value != plain[key]}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in state.items()}
+        return cls(**fields)
 
     def parse(self, text: str) -> float:
         """A number with an optional unit, in this quantity's unit, or the code of a choice's word."""
@@ -59,22 +72,19 @@ class Quantity:
             return cells.astype(float)
         return np.array([self._read_cell(cell) for cell in cells.flat], dtype=float).reshape(cells.shape)
 
-    def admits(self, values: Array) -> bool:
-        """Whether no value is at fault. Two passes and no temporary array in the usual case."""
+    def accepts(self, values: Array) -> Mask:
+        """Which values can be used, in operations that the tracer follows. NaN is absence."""
         low, high = self.plausible
-        if not self.choices and max(low, self.least_nonzero or low) <= values.min() and values.max() <= high:
-            return True
-        return not self.faults(values).any()
+        if self.choices:
+            sound = reduce(or_, (values == code for code in range(len(self.choices))))
+        elif self.least_nonzero:
+            sound = (values == 0) | (values >= self.least_nonzero) & (values <= high)
+        else:
+            sound = (values >= low) & (values <= high)
+        return sound if self.required else sound | np.isnan(values)
 
     def faults(self, values: Array) -> Mask:
-        """Which values cannot be used. NaN is absence, a fault only in a required input."""
-        low, high = self.plausible
-        sound = (values >= low) & (values <= high)
-        if self.least_nonzero:
-            sound &= (values == 0) | (values >= self.least_nonzero)
-        if self.choices:
-            sound &= values == np.floor(values)
-        return ~sound if self.required else ~(sound | np.isnan(values))
+        return ~self.accepts(values)
 
     def explain(self, value: float, suggest_unit: bool = True) -> str:
         """Why a value is at fault, with the remedy and the unit that it is likely to be in."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from frpbond.arrays import Array, Mask
 from frpbond.equations import shear
 from frpbond.problems import materials
+from frpbond.problems.forms.shear import FORM
 from frpbond.problems.problem import Problem, Rule, Specimen, equations_for
 from frpbond.problems.quantity import Quantity
 
@@ -105,10 +106,15 @@ PROBLEM = Problem(
         ("Vu", "Vexp", "Vtest", "shear strength", "shear capacity", "ultimate shear"),
     ),
     equations=equations_for("shear", shear.FAMILY),
-    notes=(
-        "Shear alone is no member check: the governing code decides.",
-        "No value here has a safety factor.",
-    ),
+    reference="aci-440",
+    forms=(FORM,),
+    database="shear",
+    shipped=("recommended", "bayes"),
+    rising=("fc", "rho_f", "Ef", "rho_v", "Ev", "fv"),
+    solvable=("rho_v",),
+    natural_input="a_d",
+    caution="Shear alone is no member check: the governing code decides.",
+    remarks=("No value here has a safety factor.",),
     rules=(_stirrups_need("Ev", "elastic modulus"), _stirrups_need("fv", "tensile strength")),
     part_of={"Ev": "rho_v", "fv": "rho_v"},
     assume=_assume,

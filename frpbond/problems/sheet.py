@@ -9,6 +9,7 @@ from frpbond.arrays import Array, Columns
 from frpbond.equations import average_stress, bond_codes, bond_slip, fracture
 from frpbond.equations.substrate import concrete_tensile_strength
 from frpbond.problems import materials
+from frpbond.problems.forms.sheet import FORM
 from frpbond.problems.problem import Problem, Specimen, equations_for, no_wider
 from frpbond.problems.quantity import Quantity, choice
 
@@ -91,7 +92,15 @@ PROBLEM = Problem(
     equations=equations_for(
         "sheet", average_stress.FAMILY, fracture.FAMILY, bond_slip.FAMILY, bond_codes.FAMILY
     ),
-    notes=(materials.NO_MEMBER_CHECK, "The load is for debonding: check the FRP for rupture too."),
+    reference="chen-teng",
+    forms=(FORM,),
+    database="sheet",
+    shipped=("recommended", "ga-bp"),
+    rising=("fc", "Ef", "tf", "bf", "Lf"),
+    solvable=("Lf", "bf", "tf"),
+    natural_input="Lf",
+    caution=materials.NO_MEMBER_CHECK,
+    remarks=("The load is for debonding: check the FRP for rupture too.",),
     tested_ranges={
         "bc": (80, 500),
         "fc": (8, 75.5),

@@ -9,10 +9,8 @@ import numpy as np
 from frpbond import __version__
 from frpbond.errors import InputError
 from frpbond.files import replacing
-from frpbond.models.catalogue import RECOMMENDED, SHIPPED
-from frpbond.models.model import Model
-from frpbond.models.prediction import Prediction
-from frpbond.models.published import EquationPredictor
+from frpbond.models.model import Model, Prediction
+from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems.quantity import Quantity
 from frpbond.report.charts import methods_chart, sweep_chart, swept_input
 from frpbond.report.equation_sections import equation_sections
@@ -21,19 +19,15 @@ from frpbond.report.page import Html, document, joined, prose, table, tag
 from frpbond.report.shown import Shown
 from frpbond.workflows.nearest import nearest_tests
 
-MOST_SPECIMENS = 20
+MAX_SPECIMENS = 20
 INPUT_DIGITS = 6
-
-NO_CHECK = (
-    "A predicted value is no member check: the governing code decides."  # where the problem has no such note
-)
 
 
 def write_calculation(path: str | Path, prediction: Prediction, units: str = "si") -> None:
     """Write the page, with a section for each specimen. `units` is "si" or "us"."""
-    if len(prediction) > MOST_SPECIMENS:
+    if len(prediction) > MAX_SPECIMENS:
         raise InputError(
-            f"a calculation sheet holds at most {MOST_SPECIMENS} specimens, not {len(prediction):,}: "
+            f"a calculation sheet holds at most {MAX_SPECIMENS} specimens, not {len(prediction):,}: "
             "give fewer, or write them all as a table with -o"
         )
     model = prediction.model
@@ -94,7 +88,7 @@ def _figures(specimen: Prediction) -> list[tuple[str, float]]:
             ("5% fractile", specimen.lower),
             ("95% fractile", specimen.upper),
         ]
-    if isinstance(model.predictor, EquationPredictor) and not model.card.rows:
+    if model.predictor.equation and not model.card.rows:
         return [(f"{model.predictor.equation.basis.capitalize()} value", specimen.predicted)]
     return [("Median", specimen.predicted)]
 
@@ -129,10 +123,8 @@ def _spread(specimen: Prediction, shown: Shown) -> str:
 
 
 def _cautions(model: Model) -> Html:
-    notes = model.problem.notes
-    chief = [note for note in notes if "governing code" in note] or [NO_CHECK]
-    others = (tag("p", note) for note in notes if note not in chief)
-    return tag("div.caution", *(tag("p", tag("b", note)) for note in chief), *others)
+    others = (tag("p", remark) for remark in model.problem.remarks)
+    return tag("div.caution", tag("p", tag("b", model.problem.caution)), *others)
 
 
 def _inputs(specimen: Prediction, shown: Shown) -> Iterator[Html]:
@@ -178,7 +170,7 @@ def _charts(specimen: Prediction, shown: Shown) -> Iterator[Html]:
         yield tag("figure", methods_chart(specimen, shown), caption)
     if quantity := swept_input(specimen.model, specimen.columns):
         against = joined(shown.name(shown.problem.target), " against ", shown.name(quantity))
-        meaning = f", the {quantity.meaning}" * (shown.problem.name != "custom")
+        meaning = f", the {quantity.meaning}" * (not shown.problem.from_table)
         caption = tag("figcaption", against, meaning, ". The other inputs are held.")
         yield tag("figure", sweep_chart(specimen, quantity, shown), caption)
 
@@ -189,7 +181,7 @@ def _domain(specimen: Prediction) -> Iterator[Html]:
     if domain.clusters is None:
         yield tag("p", check, "Only the ranges are known, and not which combinations were tested.")
         return
-    remoteness = domain.clusters.remoteness(specimen.model.problem.without_missing_parts(specimen.columns))[0]
+    remoteness = domain.clusters.remoteness(specimen.columns)[0]
     yield tag(
         "p",
         check,
@@ -204,7 +196,7 @@ def _nearest(specimen: Prediction, shown: Shown) -> Iterator[Html]:
     except InputError:  # its message may hold a path, which has no place on a page for others
         absent = "The nearest real tests are shown once the databases are present: run `frpbond data fetch`."
         none = f"There is no literature database for {shown.problem.name}, so no nearest tests."
-        yield tag("p.small", prose(absent if shown.problem.name in SHIPPED else none))
+        yield tag("p.small", prose(absent if shown.problem.database else none))
         return
     quantities = [shown.problem.quantity(name) for name in nearest.columns]
     header = [joined(shown.name(q), f" ({shown.unit(q)})" * bool(q.unit)) for q in quantities]

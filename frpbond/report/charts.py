@@ -13,16 +13,13 @@ from matplotlib.figure import Figure
 
 from frpbond.arrays import Array, Columns
 from frpbond.models.export.naming import one_line
-from frpbond.models.model import Model
-from frpbond.models.prediction import Prediction
+from frpbond.models.model import Model, Prediction
 from frpbond.problems.quantity import Quantity
 from frpbond.report.figure import STYLE
 from frpbond.report.mathml import digits
 from frpbond.report.page import ACCENT, FAINT, FONTS, INK, WARNING, Html
 from frpbond.report.shown import RESULT_DIGITS, Shown
 
-NATURAL_INPUT = {"sheet": "Lf", "masonry": "lb", "bar": "l_db", "shear": "a_d", "durability": "cycles"}
-BOND_LENGTHS = ("Lf", "lb", "l_db")
 POINTS = 200
 WIDTH = 4.1  # inches
 
@@ -91,7 +88,7 @@ def swept_input(model: Model, specimen: Columns) -> Quantity | None:
         predicted = _usable(model, _sweep(model, specimen, quantity))["predicted"]
         return float(np.nanmax(predicted) - np.nanmin(predicted))
 
-    natural = [q for q in varied if q.name == NATURAL_INPUT.get(model.problem.name)]
+    natural = [q for q in varied if q.name == model.problem.natural_input]
     return max(natural or varied, key=swing, default=None)
 
 
@@ -130,7 +127,7 @@ def sweep_chart(prediction: Prediction, quantity: Quantity, shown: Shown) -> Htm
             shown.value(target, prediction.results["predicted"]),
         )
         axes.plot(*here, "o", color=ACCENT, markersize=7, markeredgecolor="white", label="specimen", zorder=4)
-        if problem.name != "custom":
+        if not problem.from_table:
             axes.set_ylim(0, min(axes.get_ylim()[1], (1.25 if model.interval else 2) * top))
         axes.set(xlabel=one_line(shown.heading(quantity))[:60], ylabel=one_line(shown.heading(target))[:40])
         axes.figure.legend(loc="outside upper center", ncols=3, columnspacing=1.2, handlelength=1.6)
@@ -139,21 +136,20 @@ def sweep_chart(prediction: Prediction, quantity: Quantity, shown: Shown) -> Htm
 
 
 def _sweep(model: Model, specimen: Columns, quantity: Quantity) -> dict[str, Array]:
-    """Across the tested range and the specimen's own value. A bond length stops before the curve is all plateau."""
+    """Across the tested range and the specimen's own value. The natural input stops before the curve is all plateau."""
     (low, high), own = model.domain.ranges[quantity.name], specimen[quantity.name][0]
-    if quantity.name in BOND_LENGTHS:
+    if quantity.name == model.problem.natural_input and low > 0:
         high = min(high, max(2.5 * own, 10 * low))
     swept = np.sort(np.append(np.linspace(min(low, own), max(high, own), POINTS), own))
-    return {name: np.full(len(swept), values[0]) for name, values in specimen.items()} | {
-        quantity.name: swept
-    }
+    held = {name: np.full(len(swept), values[0]) for name, values in specimen.items()}
+    return model.problem.without_missing_parts(held | {quantity.name: swept})
 
 
 def _usable(model: Model, columns: Columns) -> dict[str, Array]:
     """The model's results, with NaN for the specimens that `predict` would refuse."""
     with np.errstate(all="ignore"):
         results = model.formula(columns)
-    sound = np.isfinite(results.get("upper", results["predicted"])) & ~model.problem.faulty_rows(columns)
+    sound = model.is_sound(results) & ~model.problem.faulty_rows(columns)
     return {key: np.where(sound, values, np.nan) for key, values in results.items()}
 
 

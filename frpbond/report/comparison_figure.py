@@ -19,7 +19,7 @@ def draw_comparison(path: str | Path, comparison: Comparison) -> None:
         panels = np.ravel(grid)
         for axes, entry in zip(panels, entries, strict=False):
             points = {entry.name: (comparison.measured, entry.predicted)}
-            plots.parity(axes, points, quantity, log=comparison.problem.name != "custom")
+            plots.parity(axes, points, quantity, log=not comparison.problem.from_table)
             axes.set_title(plots.literal(f"{entry.name}\n{entry.kind}, MAPE {entry.scores['mape'][0]:.1f}%"))
         for axes in panels[len(entries) :]:
             axes.remove()

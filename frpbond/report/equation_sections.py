@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from frpbond.equations.equation import CONFIRMATIONS
-from frpbond.models.prediction import Prediction
+from frpbond.models.model import Prediction
 from frpbond.problems.problem import Outcome
 from frpbond.report.mathml import number, symbol
 from frpbond.report.page import Html, facts, joined, table, tag

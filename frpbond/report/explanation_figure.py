@@ -12,7 +12,7 @@ from frpbond.report.figure import figure
 from frpbond.workflows.explain import Explanation, Removal
 
 COLUMNS = 3
-MOST_CURVES = 24
+MAX_CURVES = 24
 
 
 def draw_explanation(path: str | Path, explanation: Explanation, removal: Sequence[Removal] = ()) -> None:
@@ -24,7 +24,7 @@ def draw_explanation(path: str | Path, explanation: Explanation, removal: Sequen
         "Rise in RMSE when shuffled": explanation.permutation_importance,
     }
     bars = {label: values for label, values in measures.items() if values is not None}
-    curves = list(explanation.responses.items())[:MOST_CURVES]
+    curves = list(explanation.responses.items())[:MAX_CURVES]
     with figure(
         path, math.ceil((len(bars) + bool(removal) + len(curves)) / COLUMNS), COLUMNS, (3.3, 2.6)
     ) as grid:

@@ -8,9 +8,9 @@ from fractions import Fraction
 from html import escape
 from typing import Any, ClassVar
 
-from frpbond.models.export.syntax import Binding, Form, Syntax, comparison, infix
 from frpbond.models.tracing import Node
 from frpbond.models.tracing.graph import FUNCTIONS
+from frpbond.models.tracing.syntax import Binding, Form, Syntax, comparison, infix
 
 DIGITS = 5  # of a number that is put in, so that a reader's result agrees to four
 PUBLISHED_DIGITS = 8  # a constant with no more than these is shown in full

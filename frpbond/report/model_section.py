@@ -4,12 +4,9 @@ import math
 from collections.abc import Iterator
 
 from frpbond import __version__
-from frpbond.models.calibrated import CalibratedPredictor
-from frpbond.models.mechanics import MechanicsPredictor
-from frpbond.models.model import Model
-from frpbond.models.prediction import Prediction
-from frpbond.models.predictor import Predictor
-from frpbond.models.published import EquationPredictor
+from frpbond.models.model import Model, Prediction
+from frpbond.models.predictors.protocol import Predictor
+from frpbond.problems.forms.form import Form
 from frpbond.report.mathml import digits
 from frpbond.report.page import Html, facts, joined, prose, table, tag
 from frpbond.report.shown import RESULT_DIGITS, Shown
@@ -57,18 +54,18 @@ def _accuracy(model: Model, shown: Shown) -> Html:
 
 
 def _formula(predictor: Predictor, specimen: Prediction, shown: Shown) -> Iterator[Html]:
-    if isinstance(predictor, CalibratedPredictor):
-        columns = shown.problem.without_missing_parts(specimen.columns)
-        before, after = (float(each.median(columns)[0]) for each in (predictor.trends.base, predictor))
+    if base := predictor.base:
+        before, after = (float(each.median(specimen.columns)[0]) for each in (base, predictor))
         factor = f", a factor of {digits(after / before, RESULT_DIGITS)}" if predictor.relative else ""
         change = f"from {shown.result(before)} to {shown.result(after)}{factor}"
-        yield tag("p", f"Calibration moves this specimen {change}. What follows is the model before it.")
-        yield from _formula(predictor.trends.base, specimen, shown)
-    elif isinstance(predictor, MechanicsPredictor):
-        yield from _form(predictor, specimen)
-    elif isinstance(predictor, EquationPredictor):
-        scale = f", times {digits(predictor.scale)}" * (predictor.scale != 1)
-        yield tag("p", f"Its value is that of {predictor.equation.title}{scale}, which is worked below.")
+        yield tag(
+            "p", f"This specimen is moved {change} by {predictor.method}. What follows comes before that."
+        )
+        yield from _formula(base, specimen, shown)
+    elif predictor.form:
+        yield from _form(predictor.form, predictor, specimen)
+    elif predictor.equation:
+        yield tag("p", f"Its value is that of {predictor.method}, which is worked below.")
     else:
         yield tag(
             "p",
@@ -78,13 +75,13 @@ def _formula(predictor: Predictor, specimen: Prediction, shown: Shown) -> Iterat
         )
 
 
-def _form(predictor: MechanicsPredictor, specimen: Prediction) -> Iterator[Html]:
-    problem, form = specimen.model.problem, predictor.form
+def _form(form: Form, predictor: Predictor, specimen: Prediction) -> Iterator[Html]:
+    problem = specimen.model.problem
     quantities = [problem.quantity(name) for name in form.inputs]
     units = dict.fromkeys(q.unit for q in quantities if q.unit)
     listed = [f"{', '.join(q.name for q in quantities if q.unit == unit)} in {unit}" for unit in units]
     yield tag("p", f"Its median, with {'; '.join(listed)}:")
-    yield Html(form_working(problem, predictor, specimen.columns).html())
+    yield Html(form_working(form, predictor, specimen.columns).html())
     for quantity in quantities:
         if quantity.choices:
             codes = ", ".join(f"{code} for {word}" for code, word in enumerate(quantity.choices))

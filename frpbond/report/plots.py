@@ -11,7 +11,7 @@ from frpbond.arrays import Array
 from frpbond.evaluate.convergence import normalised_convergence
 
 GUIDE = "0.25"  # the colour of reference lines
-MOST_LEGEND_ENTRIES = 8  # more than this would hide the data
+MAX_LEGEND_ENTRIES = 8  # more than this would hide the data
 
 
 def literal(text: str) -> str:
@@ -165,5 +165,5 @@ def _log_scale(axes: Axes, which: str) -> None:
 
 def _label(axes: Axes, xlabel: str, ylabel: str) -> None:
     axes.set(xlabel=literal(xlabel), ylabel=literal(ylabel))
-    if 1 < len(axes.get_legend_handles_labels()[1]) <= MOST_LEGEND_ENTRIES:
+    if 1 < len(axes.get_legend_handles_labels()[1]) <= MAX_LEGEND_ENTRIES:
         axes.legend(fontsize="small")

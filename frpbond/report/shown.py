@@ -33,7 +33,7 @@ class Shown(NamedTuple):
 
     def name(self, quantity: Quantity) -> Html:
         """A symbol, unless the name is the user's own."""
-        if self.problem.name == "custom":
+        if self.problem.from_table:
             return tag("span.text", quantity.name)
         return Html(f"<math>{symbol(quantity.name)}</math>")
 

@@ -10,7 +10,7 @@ from frpbond.report import plots
 from frpbond.report.figure import figure
 from frpbond.workflows.study.results import HIGHER_IS_BETTER, Results
 
-MOST_MODELS = 15
+MAX_MODELS = 15
 
 
 def draw_study(path: str | Path, results: Results, metric: str = "mape") -> None:
@@ -18,7 +18,7 @@ def draw_study(path: str | Path, results: Results, metric: str = "mape") -> None
     grid = _two_way_grid(results)
     with figure(path, 1, 3 if grid else 2, panel=(4.4, 3.6)) as axes:
         axes[0].figure.suptitle(results.settings["protocol"], fontsize=10)
-        _spreads(axes[0], results, order[:MOST_MODELS], metric)
+        _spreads(axes[0], results, order[:MAX_MODELS], metric)
         leaders = {labels[model]: scores[model][~np.isnan(scores[model])] for model in order[:5]}
         plots.convergence(axes[1], {label: runs for label, runs in leaders.items() if len(runs)}, metric)
         if grid:

@@ -122,7 +122,8 @@ def _read(layout: Layout, matcher: Matcher, options: ReadOptions, given: Mapping
     values |= {name: np.broadcast_to(value, len(rows)) for name, value in constants.items()}
     titles |= {column.position: column.title for column in columns}
     origin = Origin(layout.sheet, layout.end, dict(sorted(titles.items())), notation.decimal)
-    return Specimens({q.name: values[q.name] for q in matcher.wanted}, labels, rows, tuple(notes), origin)
+    wanted = problem.without_missing_parts({q.name: values[q.name] for q in matcher.wanted})
+    return Specimens(wanted, labels, rows, tuple(notes), origin)
 
 
 def _notation(layout: Layout, columns: Sequence[Column], options: ReadOptions) -> Notation:
@@ -142,7 +143,7 @@ def _constants(problem: Problem, columns: Sequence[Column], given: Mapping[str, 
         quantity = problem.quantity(name)
         if name not in constants or (values := quantity.read(value)).size != 1:
             raise InputError(f"{name} cannot be given beside a file, except as one value of an input")
-        if not quantity.admits(values):
+        if quantity.faults(values).any():
             raise InputError(quantity.explain(values.item()))
         if not math.isnan(values.item()):
             constants[name] = values.item()

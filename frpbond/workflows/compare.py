@@ -11,9 +11,10 @@ from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError
 from frpbond.evaluate.resampling import SCORES, resampled_scores
 from frpbond.evaluate.splits import series_folds
-from frpbond.models.catalogue import RECOMMENDED, SHIPPED, find_model
-from frpbond.models.learned import ESTIMATORS
+from frpbond.models.catalogue import find_model
 from frpbond.models.model import Model
+from frpbond.models.predictors.learned import ESTIMATORS
+from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems.problem import Problem
 from frpbond.workflows.holdout import Grouping, group_tests
 from frpbond.workflows.nearest import in_literature
@@ -98,7 +99,7 @@ def compare(
 
 def ranking_metric(problem: Problem) -> str:
     """A custom target may be 0 or negative, and then has no percentage error."""
-    return "rmse" if problem.name == "custom" else "mape"
+    return "rmse" if problem.from_table else "mape"
 
 
 def _published(problem: Problem, columns: Columns, notes: list[str]) -> Predictions:
@@ -113,7 +114,7 @@ def _published(problem: Problem, columns: Columns, notes: list[str]) -> Predicti
 
 
 def _fitted(problem: Problem, columns: Columns, own: Mapping[str, Model], notes: list[str]) -> Predictions:
-    models = {(name, SHIPPED_MODEL): find_model(problem.name, name) for name in SHIPPED.get(problem.name, ())}
+    models = {(name, SHIPPED_MODEL): find_model(problem.name, name) for name in problem.shipped}
     models |= {(name, OWN_MODEL): model for name, model in own.items()}
     predictions, checksum = {}, data_checksum(columns)
     for (name, kind), model in models.items():
@@ -180,7 +181,7 @@ def _caution(grouping: Grouping) -> list[str]:
 
 
 def _overlap(problem: Problem, columns: Columns) -> list[str]:
-    if problem.name not in SHIPPED:
+    if not problem.database:
         return []
     try:
         repeats = int(in_literature(problem, columns).sum())

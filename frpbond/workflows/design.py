@@ -15,11 +15,9 @@ from numpy.typing import ArrayLike
 
 from frpbond.arrays import Array, Columns, Mask
 from frpbond.errors import InputError
-from frpbond.models.model import Model
-from frpbond.models.prediction import Prediction
+from frpbond.models.model import Model, Prediction
 from frpbond.problems.quantity import Quantity
 
-SOLVABLE = {"sheet": ("Lf", "bf", "tf"), "shear": ("rho_v",)}
 LOAD = Quantity("load", "design load", "kN", (0.001, 20_000))
 STRESS_LIMIT = Quantity("ffu", "stress allowed in the FRP", "MPa", (10, 10_000))
 GAMMA = Quantity("gamma", "partial factor, which divides the resistance", "", (1, 100))
@@ -79,7 +77,10 @@ class _Search:
             area = values * columns["bw"] * columns["d"]
             without_frp = self.predict(np.zeros(1)).lower[0] / self.gamma
         else:
-            area, without_frp = columns["bf"] * columns["tf"], 0.0
+            area, without_frp = (
+                columns.get("bf", np.nan) * columns.get("tf", np.full(len(values), np.nan)),
+                0.0,
+            )
         cap = np.full(len(values), np.inf) if self.ffu is None else without_frp + self.ffu * area / 1000
         stress = 1000 * max(self.load - without_frp, 0.0) / np.where(area > 0, area, np.inf)
         return _Trials(values, prediction.lower / self.gamma, cap, stress, prediction.in_domain)
@@ -134,9 +135,8 @@ def _governs(trials: _Trials, best: int, load: float) -> str:
 
 
 def _unknown(model: Model, inputs: Mapping[str, ArrayLike], solve: str | None) -> str:
-    if model.problem.name not in SOLVABLE:
-        raise InputError(f"design works for {' and '.join(SOLVABLE)}, not {model.problem.name}")
-    solvable = SOLVABLE[model.problem.name]
+    if not (solvable := model.problem.solvable):
+        raise InputError(f"{model.problem.name} has no input that design can solve for")
     absent = [name for name in solvable if name not in inputs and solve in (None, name)]
     if len(absent) != 1:
         raise InputError(

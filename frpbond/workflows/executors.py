@@ -15,7 +15,7 @@ from frpbond.errors import InputError
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-MOST_WORKERS = 1024
+MAX_WORKERS = 1024
 CONNECT_SECONDS = 10
 
 
@@ -47,8 +47,8 @@ def local_pool(workers: int | None = None) -> Iterator[Executor]:
     """
     if workers is None:
         workers = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not 1 <= workers <= MOST_WORKERS:
-        raise InputError(f"workers is {workers}: give 1 to {MOST_WORKERS}")
+    if not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"workers is {workers}: give 1 to {MAX_WORKERS}")
     environment, others = os.environ.copy(), set(multiprocessing.active_children())
     os.environ.update(ONE_THREAD)  # BLAS reads these once, as a process loads it
     pool = _PoolOnDemand(workers)

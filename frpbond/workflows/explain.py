@@ -9,12 +9,11 @@ import numpy as np
 from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.evaluate import importance, metrics, sensitivity
 from frpbond.evaluate.splits import series_folds
-from frpbond.models.learned import LearnedPredictor
 from frpbond.models.model import Model
 from frpbond.workflows.holdout import groups_to_hold_out
 from frpbond.workflows.recipes import Progress, Recipe, held_out
 
-MOST_SPECIMENS = 5000  # more are thinned: they would not change the summaries
+MAX_SPECIMENS = 5000  # more are thinned: they would not change the summaries
 CURVES, CURVE_POINTS = 200, 60
 REMOVAL_FOLDS = 5
 
@@ -69,9 +68,9 @@ class Explanation:
     def weight_importance(self) -> Array | None:
         """Each input's share by the weights, if the model is a network."""
         predictor = self.model.predictor
-        if not isinstance(predictor, LearnedPredictor) or not hasattr(predictor.estimator, "layers_"):
+        if (layers := getattr(predictor.estimator, "layers_", None)) is None:
             return None
-        shares = importance.weight_importance(predictor.estimator.layers_)
+        shares = importance.weight_importance(layers)
         return shares[[predictor.inputs.index(name) for name in self.names]]
 
     @cached_property
@@ -134,7 +133,7 @@ class Explanation:
     def _specimens(self) -> Columns:
         if self.tests is None:
             return self.model.typical_specimens()
-        return take(self.tests, slice(None, None, 1 + row_count(self.tests) // MOST_SPECIMENS))
+        return take(self.tests, slice(None, None, 1 + row_count(self.tests) // MAX_SPECIMENS))
 
     @cached_property
     def _rows(self) -> Array:

@@ -10,7 +10,7 @@ from frpbond.errors import InputError
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.problems.problem import Problem
 
-LEAST_REST, LEAST_REST_SHARE = 3, 0.1  # of the tests, outside the largest series
+MIN_REST, MIN_REST_SHARE = 3, 0.1  # of the tests, outside the largest series
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def group_tests(problem: Problem, columns: Columns, series: Indices | None) -> G
     """By series where there are enough tests left to train on without the largest, else by design."""
     if series is not None:
         rest = len(series) - np.unique_counts(series).counts.max()
-        if rest >= max(LEAST_REST, LEAST_REST_SHARE * len(series)):
+        if rest >= max(MIN_REST, MIN_REST_SHARE * len(series)):
             return Grouping(series, by_series=True)
     return Grouping(design_labels(problem, columns), by_series=False)
 

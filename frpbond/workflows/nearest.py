@@ -6,7 +6,7 @@ import numpy as np
 
 from frpbond.arrays import Columns, Mask, take
 from frpbond.errors import InputError
-from frpbond.models.catalogue import SHIPPED, find_model
+from frpbond.models.catalogue import find_model
 from frpbond.problems.problem import Problem
 from frpbond.tables.databases import literature
 
@@ -24,9 +24,9 @@ class NearestTests:
 
 def nearest_tests(problem: Problem, columns: Columns, row: int = 0, count: int = 5) -> NearestTests:
     """Raises InputError where the problem has no database, or it is absent."""
-    if problem.name not in SHIPPED:
+    if not problem.database:
         raise InputError(f"there is no literature database for {problem.name}, so no nearest tests")
-    tests, model = literature(problem.name).columns, find_model(problem.name)
+    tests, model = literature(problem.database).columns, find_model(problem.name)
     clusters = model.domain.clusters
     assert clusters is not None
     specimen = clusters.standardise(take(columns, slice(row, row + 1)))
@@ -41,7 +41,7 @@ def in_literature(problem: Problem, columns: Columns) -> Mask:
     names = [problem.target.name, *(q.name for q in problem.inputs if q.required)]
     published, own = (
         np.log(np.column_stack([tests[name] for name in names]))
-        for tests in (literature(problem.name).columns, columns)
+        for tests in (literature(problem.database).columns, columns)
     )
     repeats = np.zeros(len(own), dtype=bool)
     by_result = np.argsort(own[:, 0])

@@ -1,6 +1,5 @@
 """A user's tests, from a file or from columns in memory."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from frpbond.errors import InputError
@@ -14,18 +13,17 @@ def read_tests(
     problem: str | Problem, source: Source, target: str | None, options: ReadOptions
 ) -> tuple[Problem, Specimens]:
     """`target` names the column to predict in a custom table, whose other numeric columns are its inputs."""
-    if problem == "custom":
+    known = get_problem(problem) if isinstance(problem, str) else problem
+    if not known.inputs:
         if target is None:
             raise InputError("a custom table needs --target, the name of the column to predict")
         return read_custom(source, target, options)
-    known = get_problem(problem) if isinstance(problem, str) else problem
     if target not in (None, known.target.name):
         raise InputError(
             f"the target of {known.name} is {known.target.name}: for a column of another name, "
             f"use --column {known.target.name}={target}"
         )
-    tests = read_specimens(source, known, with_target=True, options=options)
-    return known, replace(tests, columns=known.without_missing_parts(tests.columns))
+    return known, read_specimens(source, known, with_target=True, options=options)
 
 
 def table_name(source: object) -> str:

@@ -13,20 +13,18 @@ import numpy as np
 from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError
 from frpbond.evaluate.splits import Fold, series_folds
-from frpbond.models.calibrated import uncalibrated
-from frpbond.models.catalogue import RECOMMENDED, SHIPPED
-from frpbond.models.learned import ESTIMATORS, LearnedPredictor
 from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor, prediction_errors
-from frpbond.models.published import EquationPredictor
+from frpbond.models.predictors.learned import ESTIMATORS, LearnedPredictor, setting_names
+from frpbond.models.predictors.mechanics import MechanicsPredictor
+from frpbond.models.predictors.protocol import RECOMMENDED, Predictor, prediction_errors
+from frpbond.models.predictors.published import EquationPredictor
 from frpbond.problems.problem import Problem
-from frpbond.workflows.estimators import fit_estimator, setting_names, usable_inputs
 from frpbond.workflows.holdout import group_tests
 
 Progress = Callable[[int, int], None]  # called with (done, total)
 
 INNER_FOLDS = 3
-MOST_ROWS_TO_CHOOSE, MOST_CANDIDATE_WEIGHTS = 3000, 170  # these keep the choice of an estimator to seconds
+MAX_ROWS_TO_CHOOSE, MAX_CANDIDATE_WEIGHTS = 3000, 170  # these keep the choice of an estimator to seconds
 SLOW_FIT = 0.25  # seconds; quicker fits would be done before other processes had started
 
 
@@ -45,12 +43,7 @@ class Recipe:
     @classmethod
     def of(cls, model: Model) -> "Recipe":
         """The recipe that would fit a model like this one, before any calibration, to other tests."""
-        predictor = uncalibrated(model.predictor)
-        if isinstance(predictor, LearnedPredictor):
-            settings = predictor.estimator.get_params() | {"log": predictor.log_target}
-            known = setting_names(predictor.algorithm)
-            return cls(predictor.algorithm, {name: settings[name] for name in known})
-        return cls(predictor.equation.name if isinstance(predictor, EquationPredictor) else RECOMMENDED)
+        return cls(*model.predictor.recipe())
 
     def __str__(self) -> str:
         settings = ", ".join(
@@ -75,19 +68,17 @@ class Recipe:
         """`columns` hold the target too. Rows of one series share a label."""
         self.check(problem)
         if self.name in ESTIMATORS:
-            return fit_estimator(self, problem, columns, series)
+            return LearnedPredictor.fit(problem, columns, series, self.name, self.settings, self.seed)
         if self.name != RECOMMENDED:
-            return _rescale_equation(problem, self.name, columns)
-        if problem.name in SHIPPED:
-            from frpbond.models.mechanics import fit_mechanics
-
-            return fit_mechanics(problem, columns, series)
+            return EquationPredictor.fit(problem, columns, self.name)
+        if problem.form:
+            return MechanicsPredictor.fit(problem, columns, series)
         return self._best_estimator(problem, columns, series).fit(problem, columns, series)
 
     def least_rows(self, problem: Problem, columns: Columns) -> int:
         """Priors or a published form carry a fit on a few tests. An estimator needs two for each linear constant."""
-        if self.name in ESTIMATORS or (self.name == RECOMMENDED and problem.name not in SHIPPED):
-            varying = [q for q in usable_inputs(problem, columns) if np.nanstd(columns[q.name]) > 0]
+        if self.name in ESTIMATORS or (self.name == RECOMMENDED and not problem.form):
+            varying = [q for q in problem.usable_inputs(columns) if np.nanstd(columns[q.name]) > 0]
             return max(10, 2 * (len(varying) + 1))
         return 3
 
@@ -100,7 +91,7 @@ class Recipe:
 
     def _best_estimator(self, problem: Problem, columns: Columns, series: Indices) -> "Recipe":
         """The candidate with the least squared error, on the scale that it learns, in inner folds."""
-        some = np.sort(np.random.default_rng(self.seed).permutation(len(series))[:MOST_ROWS_TO_CHOOSE])
+        some = np.sort(np.random.default_rng(self.seed).permutation(len(series))[:MAX_ROWS_TO_CHOOSE])
         columns = take(columns, some)
         labels = group_tests(problem, columns, series[some]).labels
         folds = series_folds(labels if np.ptp(labels) else np.arange(len(labels)), INNER_FOLDS)
@@ -109,7 +100,7 @@ class Recipe:
         def inner_error(candidate: Recipe) -> float:
             with np.errstate(all="ignore"):
                 predicted = held_out(candidate, problem, columns, labels, folds)
-                errors = prediction_errors(measured, predicted, relative=problem.name != "custom")
+                errors = prediction_errors(measured, predicted, relative=not problem.from_table)
                 return float(np.nan_to_num(np.mean(errors**2), nan=np.inf))
 
         seeded = [replace(candidate, seed=self.seed) for candidate in candidates(len(problem.inputs))]
@@ -118,7 +109,7 @@ class Recipe:
 
 def candidates(inputs: int) -> list[Recipe]:
     """What `recommended` chooses from where a problem has no mechanics-shaped form."""
-    widths = {min(width, MOST_CANDIDATE_WEIGHTS // (inputs + 2)) for width in (2, 8)} - {0}
+    widths = {min(width, MAX_CANDIDATE_WEIGHTS // (inputs + 2)) for width in (2, 8)} - {0}
     networks = [Recipe("bayes", {"hidden": width}) for width in sorted(widths)]
     splines = [Recipe("mars", {"max_degree": degree}) for degree in (1, 2)]
     return [*networks, Recipe("elm", {"ridge": 0.1}), *splines, Recipe("m5")]
@@ -155,13 +146,3 @@ def _fold_predictions(
     predictor = recipe.fit(problem, take(columns, training), series[training])
     with np.errstate(over="ignore"):
         return predictor.median(take(columns, test))
-
-
-def _rescale_equation(problem: Problem, name: str, columns: Columns) -> EquationPredictor:
-    equation = problem.equation(name)
-    outcome = problem.evaluate(equation, columns)
-    if (left_out := np.isnan(outcome.value)).any():
-        reason = outcome.reason(int(np.argmax(left_out)))
-        raise InputError(f"{name} does not apply to all of these tests ({reason}): choose another model")
-    scale = np.exp(np.mean(np.log(columns[problem.target.name] / outcome.value)))
-    return EquationPredictor(problem, equation, float(scale))

@@ -11,21 +11,17 @@ from frpbond.errors import InputError
 from frpbond.evaluate import metrics
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.card import Card, Score
-from frpbond.models.catalogue import RECOMMENDED, REFERENCE_EQUATION
 from frpbond.models.domain import Domain
-from frpbond.models.interval import LEAST_ERRORS, Interval
-from frpbond.models.learned import LearnedPredictor
+from frpbond.models.interval import MIN_ERRORS, Interval
 from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor, has_relative_errors, prediction_errors
-from frpbond.models.published import EquationPredictor
+from frpbond.models.predictors.protocol import RECOMMENDED, Predictor
 from frpbond.problems.problem import Problem
-from frpbond.workflows.estimators import usable_inputs
 from frpbond.workflows.holdout import design_labels, groups_to_hold_out
 from frpbond.workflows.recipes import Progress, Recipe, held_out
 
 FOLDS = 10
-LEAST_DESIGNS = 10  # for an interval: replicates of a few designs say little about the next design
-NO_FRACTILES = f"Fractiles need at least {LEAST_ERRORS} tests of {LEAST_DESIGNS} designs, so there are none."
+MIN_DESIGNS = 10  # for an interval: replicates of a few designs say little about the next design
+NO_FRACTILES = f"Fractiles need at least {MIN_ERRORS} tests of {MIN_DESIGNS} designs, so there are none."
 
 
 def train(
@@ -55,7 +51,8 @@ def train(
     if interval is None:
         remarks.append(NO_FRACTILES)
     card = Card(
-        recipe=_describe(recipe, predictor),
+        recipe=predictor.method
+        + ", chosen in inner folds" * (recipe.name == RECOMMENDED and not problem.form),
         data=data,
         data_checksum=data_checksum(columns),
         credit=credit,
@@ -99,25 +96,24 @@ def held_out_interval(
     problem: Problem, columns: Columns, predictor: Predictor, unseen: Array, name: str
 ) -> Interval | None:
     """From each test's prediction by a fit that did not see it. None where the tests are too few."""
-    relative = has_relative_errors(problem, predictor)
     with np.errstate(all="ignore"):
-        errors = prediction_errors(columns[problem.target.name], unseen, relative)
+        errors = predictor.errors(columns[problem.target.name], unseen)
         sound = np.isfinite(errors) & np.isfinite(unseen**2)
     if not sound.all():
         raise InputError(
             f"{name} gives no usable {problem.target.name} for {np.sum(~sound)} held-out tests, so it cannot be "
             "trusted on new ones: choose another model or other settings"
         )
-    if design_labels(problem, columns).max() + 1 < LEAST_DESIGNS:
+    if design_labels(problem, columns).max() + 1 < MIN_DESIGNS:
         return None
-    return Interval.from_errors(errors, predictor.added_variance(columns), relative)
+    return Interval.from_errors(errors, predictor.estimate(columns).variance, predictor.relative)
 
 
 def _accuracy(problem: Problem, name: str, columns: Columns, unseen: Array) -> tuple[Score, ...]:
     """The model's score, then that of the problem's reference equation on the tests to which it applies."""
     measured = columns[problem.target.name]
     scores = [score(name, measured, unseen)]
-    if reference := REFERENCE_EQUATION.get(problem.name):
+    if reference := problem.reference:
         published = problem.evaluate(problem.equation(reference), columns).value
         if (applies := ~np.isnan(published)).any():
             scores.append(score(f"{reference}, as published", measured[applies], published[applies]))
@@ -126,18 +122,8 @@ def _accuracy(problem: Problem, name: str, columns: Columns, unseen: Array) -> t
 
 def _domain(problem: Problem, columns: Columns, predictor: Predictor) -> Domain:
     """Every input that a specimen must have counts, used or not. An optional one counts if the predictor reads it."""
-    inputs = usable_inputs(problem, columns)
+    inputs = problem.usable_inputs(columns)
     always = [q.name for q in inputs if (q.required or q.default is not None) and not q.choices]
     names = [q.name for q in inputs if q.name in always or q.name in predictor.inputs]
     parts = {*problem.part_of, *problem.part_of.values()}
     return Domain.fit({name: columns[name] for name in names}, jointly=always, parts=parts)
-
-
-def _describe(recipe: Recipe, predictor: Predictor) -> str:
-    if isinstance(predictor, LearnedPredictor):
-        chosen = ", chosen in inner folds" if recipe.name == RECOMMENDED else ""
-        scale = " on logarithms" if predictor.log_target else ""
-        return f"{predictor.estimator!r}{scale}{chosen}"
-    if isinstance(predictor, EquationPredictor):
-        return f"{predictor.equation.title}, scaled by {predictor.scale:.4g}"
-    return "a mechanics-shaped form, fitted by generalised least squares with priors and series effects"

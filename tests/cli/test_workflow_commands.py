@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from frpbond.models.learned import ESTIMATORS
+from frpbond.models.predictors.learned import ESTIMATORS
 
 SPECIMEN = "--bc 150 --fc 35 --bf 50 --Ef 230 --tf 0.167"
 QUICK = {"backprop": "epochs=300", "lm": "epochs=30", "bayes": "epochs=30", "maml": "epochs=100"}

@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from frpbond.arrays import take
 from frpbond.evaluate.metrics import mape
 from frpbond.evaluate.splits import series_folds
-from frpbond.models import mechanics_fit
-from frpbond.models.mechanics import MechanicsPredictor, fit_mechanics
+from frpbond.models.predictors import mechanics_fit
+from frpbond.models.predictors.mechanics import MechanicsPredictor
 from frpbond.models.tracing import Graph, evaluate, row
 from frpbond.problems import get_problem
-from frpbond.problems.forms import get_form
 from frpbond.tables.databases import literature
 from frpbond.workflows.recipes import Recipe, held_out
 
@@ -42,7 +41,7 @@ each_problem = pytest.mark.parametrize("name", RANGES)
 
 
 def priors(name):
-    return {key: constant.prior for key, constant in get_form(name).constants.items()}
+    return {key: constant.prior for key, constant in get_problem(name).form.constants.items()}
 
 
 def specimens(name, rows, seed=0):
@@ -57,10 +56,10 @@ def specimens(name, rows, seed=0):
 
 def fit(name, columns, errors=0.0, series=None, constants=None):
     """To strengths that the form gives, times exp(errors)."""
-    problem, form = get_problem(name), get_form(name)
+    problem, form = get_problem(name), get_problem(name).form
     measured = form.median(form.completed(columns), constants or priors(name)) * np.exp(errors)
     series = np.zeros(len(measured), dtype=int) if series is None else series
-    return fit_mechanics(problem, columns | {problem.target.name: measured}, series)
+    return MechanicsPredictor.fit(problem, columns | {problem.target.name: measured}, series)
 
 
 @each_problem
@@ -69,10 +68,10 @@ def test_a_large_table_gives_back_the_constants_that_made_it(name):
         key: c.prior * np.exp(c.spread / 2)
         if c.log
         else c.prior + c.spread / 2 * (-1 if c.prior > 0.6 else 1)
-        for key, c in get_form(name).constants.items()
+        for key, c in get_problem(name).form.constants.items()
     }
     fitted = fit(name, specimens(name, 20_000), series=np.arange(20_000) % 50, constants=constants).constants
-    for key, c in get_form(name).constants.items():
+    for key, c in get_problem(name).form.constants.items():
         assert abs(fitted[key] - constants[key]) < 0.2 * abs(c.prior - constants[key]), key
 
 
@@ -90,7 +89,7 @@ def test_the_short_cut_for_large_tables_reaches_the_same_fit(monkeypatch):
 def test_the_fit_is_the_optimum_that_scipy_finds_with_a_full_covariance():
     from scipy.optimize import least_squares
 
-    form, rng = get_form("sheet"), np.random.default_rng(2)
+    form, rng = get_problem("sheet").form, np.random.default_rng(2)
     design = rng.integers(40, size=90)
     columns, series, errors = take(specimens("sheet", 40), design), design % 6, rng.normal(0.2, 0.3, 90)
     shared = (series[:, None] == series, design[:, None] == design, np.eye(90))
@@ -115,7 +114,7 @@ def test_the_fit_is_the_optimum_that_scipy_finds_with_a_full_covariance():
 def test_one_large_laboratory_does_not_set_the_level():
     columns, series = specimens("sheet", 1100), np.minimum(np.arange(1100) // 10, 10)
     level = fit("sheet", columns, np.where(series == 10, 0.5, 0.0), series).median(columns)
-    shift = np.mean(np.log(level / get_form("sheet").median(columns, priors("sheet"))))
+    shift = np.mean(np.log(level / get_problem("sheet").form.median(columns, priors("sheet"))))
     assert shift == pytest.approx(0.5 / 11, abs=0.02)  # as one of 11 series, not as 1,000 of 1,100 tests
 
 
@@ -124,7 +123,7 @@ def test_one_large_laboratory_does_not_set_the_level():
 def test_a_table_of_nonsense_gives_constants_within_the_bounds(name, seed, rows, series):
     errors = np.random.default_rng(seed).normal(0, 3, rows)
     predictor = fit(name, specimens(name, rows, seed), errors, np.arange(rows) % series)
-    for key, constant in get_form(name).constants.items():
+    for key, constant in get_problem(name).form.constants.items():
         assert constant.bounds[0] <= predictor.constants[key] <= constant.bounds[1]
     assert min(predictor.deviations) > 0
 
@@ -139,7 +138,7 @@ def test_a_table_without_stirrups_leaves_their_constants_at_the_priors():
 def test_beams_without_stirrups_get_their_further_variance():
     columns = specimens("shear", 2000)
     errors = np.random.default_rng(3).normal(0, np.where(columns["rho_v"] == 0, 0.3, 0.1))
-    without, with_stirrups = fit("shear", columns, errors).added_variance(take(columns, slice(2)))
+    without, with_stirrups = fit("shear", columns, errors).estimate(take(columns, slice(2))).variance
     assert (without, with_stirrups) == (pytest.approx(0.3**2 - 0.1**2, rel=0.15), 0)
 
 
@@ -150,8 +149,8 @@ def test_an_absent_input_adds_the_variance_that_it_causes(key):
     blanked = columns | {key: np.full(300, np.nan)}
     caused = np.mean(np.log(predictor.median(blanked) / predictor.median(columns)) ** 2)
     assert caused > 0.005
-    np.testing.assert_allclose(predictor.added_variance(blanked), caused)
-    assert not predictor.added_variance(columns).any()
+    np.testing.assert_allclose(predictor.estimate(blanked).variance, caused)
+    assert not predictor.estimate(columns).variance.any()
 
 
 def test_a_bar_table_needs_no_optional_input():
@@ -159,7 +158,7 @@ def test_a_bar_table_needs_no_optional_input():
     columns = get_problem("bar").prepare({key: full[key] for key in ("db", "fc", "Ef", "l_db")})
     predictor = fit("bar", columns)
     assert predictor.constants == pytest.approx(priors("bar"))
-    assert not predictor.added_variance(columns).any()
+    assert not predictor.estimate(columns).variance.any()
 
 
 @each_problem
@@ -169,9 +168,10 @@ def test_the_printed_traced_and_saved_forms_all_give_the_median(name):
     median = predictor.median(columns)
 
     printed = columns | {"min": np.minimum, "max": np.maximum, "exp": np.exp, "sqrt": np.sqrt}
+    printed |= {"ln": np.log}
     exec(predictor.describe(digits=12).replace("^", "**"), printed)
     np.testing.assert_allclose(printed[get_problem(name).target.name], median, rtol=1e-9)
-    assert predictor.effective_length(columns) == pytest.approx(printed.get("Le"))
+    assert predictor.estimate(columns).terms.get("Le") == pytest.approx(printed.get("Le"))
 
     graph = Graph()
     result = predictor.median({key: row(graph.input(key)) for key in predictor.inputs}).node

@@ -81,6 +81,6 @@ def test_what_cannot_be_followed_is_an_error(misuse):
 
 
 def test_a_graph_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(graph_module, "MOST_NODES", 100)
+    monkeypatch.setattr(graph_module, "MAX_NODES", 100)
     with pytest.raises(InputError, match="too large"):
         row(Graph().input("x")) * np.arange(100.0)

@@ -16,7 +16,7 @@ def test_the_tables_are_current(page):
     assert page.read_text(encoding="utf-8") == regenerated(page), "run: python scripts/reference_pages.py"
 
 
-@pytest.mark.parametrize("name", PROBLEMS)
+@pytest.mark.parametrize("name", [name for name in PROBLEMS if get_problem(name).inputs])
 def test_every_problem_is_documented(name):
     problems, equations = (page.read_text(encoding="utf-8") for page in PAGES)
     assert f"generated: inputs {name} " in problems and f"generated: aliases {name} " in problems

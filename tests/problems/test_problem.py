@@ -102,7 +102,7 @@ def test_a_measured_tensile_strength_replaces_the_estimate():
     assert loads == pytest.approx([15, 22.5625], rel=1e-5)
 
 
-@pytest.mark.parametrize("problem", [*map(get_problem, PROBLEMS)], ids=PROBLEMS)
+@pytest.mark.parametrize("problem", [p for p in map(get_problem, PROBLEMS) if p.inputs], ids=repr)
 def test_no_alias_stands_for_two_quantities(problem):
     for quantity in (*problem.inputs, problem.target):
         assert {problem.match(name.upper()) for name in (quantity.name, *quantity.aliases)} == {quantity}
@@ -136,7 +136,7 @@ def test_the_papers_ranges_are_plausible_and_in_our_units(table):
         if not quantity.choices:
             values = tuple(quantity.parse(f"{end} {row['unit']}") for end in ends)
             assert values == tuple(map(float, ends)) == problem.tested_ranges.get(name, values)
-            assert quantity.admits(np.array(values))
+            assert quantity.accepts(np.array(values)).all()
 
 
 @pytest.mark.parametrize(("name", "least"), [("sheet", 1539), ("bar", 688), ("shear", 423)])

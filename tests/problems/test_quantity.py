@@ -125,12 +125,6 @@ def test_no_unit_is_suggested_where_none_would_help(path, value):
     assert "If it is" not in quantity(path).explain(value)
 
 
-@pytest.mark.parametrize("path", ["sheet.fc", "sheet.ft", "shear.Ev", "bar.fibre", "durability.temperature"])
-@given(st.lists(st.floats() | st.sampled_from([0.0, 0.5, 1.0, 7.0, 40.0]), min_size=1, max_size=3))
-def test_the_quick_check_agrees_with_the_full_one(path, values):
-    assert quantity(path).admits(np.array(values)) == (not quantity(path).faults(np.array(values)).any())
-
-
 def test_reading_keeps_shapes_and_marks_absence():
     np.testing.assert_equal(ANY.read([[1, "2,5"], [None, Decimal("4")]]), [[1, 2.5], [np.nan, 4]])
     np.testing.assert_equal(ANY.read(np.array(["1", ""])), [1, np.nan])

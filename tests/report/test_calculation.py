@@ -4,7 +4,6 @@ import base64
 import math
 import re
 import unicodedata
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,7 +16,7 @@ from frpbond.models.tracing import Graph, row
 from frpbond.problems import get_problem
 from frpbond.problems.custom import custom_problem
 from frpbond.problems.generated import durability_tables
-from frpbond.report.calculation import MOST_SPECIMENS, write_calculation
+from frpbond.report.calculation import MAX_SPECIMENS, write_calculation
 from frpbond.report.mathml import symbol
 from frpbond.report.working import Working, equation_working, form_working
 from frpbond.workflows.calibrate import calibrate
@@ -117,15 +116,10 @@ def test_the_recommended_formula_shown_gives_the_prediction(name, inputs):
     prediction, form = model.predict(**inputs), model.predictor.form
     given = {name: float(prediction.columns[name][0]) for name in form.inputs}
     given |= {name: value for name, value in form.stand_ins.items() if math.isnan(given[name])}
-    shown = read_working(form_working(model.problem, model.predictor, prediction.columns).html(), given)
+    shown = read_working(
+        form_working(model.predictor.form, model.predictor, prediction.columns).html(), given
+    )
     assert shown == pytest.approx(prediction.predicted, rel=2e-4)  # fitted constants are shown rounded
-
-
-def test_a_printed_form_that_has_drifted_is_not_shown():
-    model = find_model("sheet")
-    drifted = replace(model.predictor, form=model.predictor.form._replace(text="Pu = bf / 5"))
-    with pytest.raises(RuntimeError, match="not the one that is computed"):
-        form_working(model.problem, drifted, model.problem.prepare(SHEET))
 
 
 @pytest.mark.parametrize(
@@ -234,8 +228,8 @@ def test_users_text_stays_text(page):
 
 def test_too_many_specimens_or_unknown_units_are_refused_and_nothing_is_written(page, tmp_path):
     model = find_model("sheet")
-    with pytest.raises(InputError, match=f"at most {MOST_SPECIMENS}"):
-        page(model.predict(**SHEET | {"Lf": np.arange(MOST_SPECIMENS + 1.0) + 50}))
+    with pytest.raises(InputError, match=f"at most {MAX_SPECIMENS}"):
+        page(model.predict(**SHEET | {"Lf": np.arange(MAX_SPECIMENS + 1.0) + 50}))
     with pytest.raises(InputError, match="si or us"):
         page(model.predict(**SHEET), "imperial")
     assert not list(tmp_path.iterdir())

@@ -8,7 +8,7 @@ import numpy as np
 
 import frpbond
 from frpbond.models.catalogue import find_model
-from frpbond.models.learned import ESTIMATORS
+from frpbond.models.predictors.learned import ESTIMATORS
 from frpbond.models.storage import VERSION
 from frpbond.tables.specimens import ReadOptions
 from frpbond.workflows.reading import read_tests

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from frpbond import InputError, load
 from frpbond.arrays import take
 from frpbond.models.catalogue import find_model
-from frpbond.models.trends import Trends
-from frpbond.workflows.calibrate import METHODS, bayes, calibrate
-from frpbond.workflows.calibrate.literature import shipped_lessons
+from frpbond.models.predictors.calibrated import bayes
+from frpbond.models.predictors.calibrated.trends import Trends
+from frpbond.workflows.calibrate import METHODS, calibrate
+from frpbond.workflows.calibrate.literature import literature_prior
 from frpbond.workflows.calibrate.methods import adapt
 
 RISING = {"sheet": ("fc", "Ef", "tf", "bf", "Lf"), "shear": ("fc", "rho_f", "rho_v")}
@@ -47,10 +48,10 @@ def test_one_test_moves_the_prediction_part_way_and_more_narrow_the_interval():
 
 def test_the_update_equals_the_textbook_posterior(sheet_tests):
     model, tests = find_model("sheet"), sheet_tests.columns
-    trends, prior = Trends.of(model), shipped_lessons("sheet").prior
-    posterior = bayes.update(prior, trends, bayes.Laboratory(model, trends, tests))
+    trends, prior = Trends.of(model.problem, model.predictor, model.domain), literature_prior("sheet").prior
+    posterior = bayes.update(prior, trends, bayes.Laboratory(model.problem, trends, tests))
 
-    features = trends.features(tests, median := model.predictor.median(tests))
+    features, median = trends.features(tests, model.predictor.estimate(tests)), model.predictor.median(tests)
     rows = np.column_stack([tests[name] for name in model.inputs])
     noise = prior.batch**2 * (tests["fc"][:, None] == tests["fc"]) + prior.replicate**2 * np.eye(len(rows))
     noise += prior.design**2 * (rows[:, None] == rows).all(axis=2)
@@ -67,7 +68,9 @@ def test_the_prior_recovers_planted_deviations():
     series = np.repeat(np.arange(60), 12)
     tests = take(laboratory(model, rng, 360, noise=0.1), np.repeat(np.arange(360), 2))
     tests["Pu"] *= np.exp(0.25 * rng.normal(size=60)[series] + 0.05 * rng.normal(size=720))
-    prior = bayes.learn_prior(model, Trends.of(model), tests, series)
+    prior = bayes.learn_prior(
+        model.problem, Trends.of(model.problem, model.predictor, model.domain), tests, series
+    )
     assert prior.level == pytest.approx(0.25, rel=0.2)
     assert np.hypot(prior.batch, prior.design) == pytest.approx(0.1, rel=0.2)
     assert prior.replicate == pytest.approx(0.05, rel=0.1)

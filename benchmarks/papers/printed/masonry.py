@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from frpbond.learn.mars_terms import Factor
 
 from benchmarks.papers.ledger import NOT_REPRODUCIBLE, Ledger, Printed
 from frpbond.arrays import Array
@@ -11,7 +12,6 @@ from frpbond.equations.masonry_fits import TESTED, kamgar_m5, kamgar_mars
 from frpbond.equations.substrate import masonry_compressive_strength
 from frpbond.evaluate import metrics
 from frpbond.learn import MARS, M5Tree
-from frpbond.learn.mars_terms import Factor
 from frpbond.problems import get_problem
 from frpbond.workflows.papers.masonry import REGROUPED
 

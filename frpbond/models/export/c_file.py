@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from frpbond.models.export.description import describe, text_lines
 from frpbond.models.export.program import RESULTS, Program, Requirement
-from frpbond.models.export.syntax import COMMON_FORMS, WIDTH, Binding, Form, Syntax, wrapped
 from frpbond.models.tracing import Node
+from frpbond.models.tracing.syntax import COMMON_FORMS, WIDTH, Binding, Form, Syntax, wrapped
 
 FUNCTION = "frpbond_predict"
 

@@ -7,10 +7,8 @@ from typing import NamedTuple
 from frpbond import __version__
 from frpbond.models.export.naming import one_line
 from frpbond.models.export.program import Input, Program
-from frpbond.models.export.syntax import WIDTH
-from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
-from frpbond.models.published import EquationPredictor
+from frpbond.models.tracing.syntax import WIDTH
 
 LONGEST_LABEL = 18  # a longer one has a line to itself
 
@@ -35,9 +33,7 @@ def describe(program: Program, usage: str, labels: dict[str, str] | None = None)
     label = {
         given: (labels or {}).get(given.quantity.name, program.names[given.node]) for given in program.inputs
     }
-    printed = (
-        model.predictor.describe().splitlines() if isinstance(model.predictor, MechanicsPredictor) else []
-    )
+    printed = model.predictor.describe().splitlines() if model.predictor.form else []
     sections = [
         Section("Model", [entry for entry in about.items() if entry[1]]),
         Section("Use", [("", usage)]),
@@ -70,9 +66,8 @@ def text_lines(title: str, sections: list[Section]) -> Iterator[str]:
 
 
 def _provenance(model: Model) -> dict[str, str]:
-    if not isinstance(model.predictor, EquationPredictor):
+    if not (equation := model.predictor.equation):
         return {}
-    equation = model.predictor.equation
     return {
         "Source": f"{equation.source}; read in {equation.read_in}",
         "Status": f"A {equation.basis} value, {equation.confirmation}. {equation.evidence} {equation.note}",
@@ -84,7 +79,7 @@ def _input(program: Program, given: Input, label: str) -> str:
     facts = [quantity.meaning if label == quantity.name else f"{quantity.name}: {quantity.meaning}"]
     if quantity.choices:
         facts.append(", ".join(f"{word} ({code})" for code, word in enumerate(quantity.choices)))
-    elif program.model.problem.name != "custom":
+    elif not program.model.problem.from_table:
         facts.append(f"accepted {quantity.expected}")
     if (tested := program.model.domain.ranges.get(quantity.name)) and not quantity.choices:
         facts.append(f"tested {tested[0]:.6g} to {quantity.show(tested[1], 6)}")

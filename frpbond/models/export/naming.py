@@ -49,28 +49,28 @@ class Namer:
         return name
 
 
-def identifiers(nodes: Sequence[Node], wishes: Mapping[Node, str]) -> dict[Node, str]:
-    """A name for each node, which comes after its operands: the one wished for, or one that hints at its value."""
+def identifiers(nodes: Sequence[Node], preferred: Mapping[Node, str]) -> dict[Node, str]:
+    """A name for each node, which comes after its operands: the preferred one, or one that hints at its value."""
     namer = Namer()
-    names = {node: namer.like(wishes[node]) for node in nodes if node in wishes}
+    names = {node: namer.like(preferred[node]) for node in nodes if node in preferred}
     for node in nodes:
         if node not in names:
-            hint = _hint(node, names, wishes)
+            hint = _hint(node, names, preferred)
             stem = "holds" if node.is_condition else _STEMS.get(node.operation, "term")
             names[node] = namer.like(hint) if hint else namer.numbered(stem)
     return names
 
 
-def _hint(node: Node, names: Mapping[Node, str], wishes: Mapping[Node, str]) -> str | None:
+def _hint(node: Node, names: Mapping[Node, str], preferred: Mapping[Node, str]) -> str | None:
     """`sqrt_fc`, `bf_over_bc` or `fc_scaled`, for a simple function of values whose names mean something."""
-    if all(operand in wishes for operand in node.operands):
+    if all(operand in preferred for operand in node.operands):
         operands = [names[operand] for operand in node.operands]
         if node.operation in FUNCTIONS:
             return f"{node.operation}_{operands[0]}"
         if node.operation in _JOINING_WORDS:
             return _JOINING_WORDS[node.operation].join(operands)
     kind = {"maximum": "hinge", "log": "log"}.get(node.operation, "scaled")
-    while node not in wishes:
+    while node not in preferred:
         varying = [operand for operand in node.operands if not operand.is_constant]
         if len(varying) != 1 or node.operation not in _RESCALING:
             return None

@@ -3,23 +3,19 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from operator import or_
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from frpbond.errors import InputError
 from frpbond.models.export.naming import identifiers, one_line
-from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
-from frpbond.models.published import EquationPredictor
 from frpbond.models.tracing import Graph, Node, evaluate, needed_for, node_of, row, steps
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.units import heading
 
 RESULTS = ("predicted", "lower", "upper", "in_domain")
-LARGEST_RESULT = 1e300  # stands for "finite", which a spreadsheet cannot ask
 
 _TITLES = {
     "inputs": "Fill in the defaults, and refuse an impossible specimen",
@@ -94,7 +90,7 @@ class Program:
 
 
 def trace_model(model: Model) -> Program:
-    if isinstance(model.predictor, EquationPredictor) and (why := model.predictor.equation.unavailable):
+    if (equation := model.predictor.equation) and (why := equation.unavailable):
         raise InputError(f"{model.name} cannot be evaluated, so it cannot be exported: {why}")
     graph = Graph()
     if clusters := model.domain.clusters:  # each weight brings a product and a sum
@@ -103,12 +99,13 @@ def trace_model(model: Model) -> Program:
     quantities = [model.problem.quantity(name) for name in model.inputs]
     inputs = [Input(q, graph.input(q.name, q.plausible[0] > 0), example[q.name]) for q in quantities]
     columns = {given.quantity.name: _filled(given) for given in inputs}
-    results = {name: node_of(value, graph) for name, value in model.formula(columns).items()}
+    used: dict[str, Any] = model.problem.without_missing_parts(columns)
+    traced = model.formula(used)
+    results = {name: node_of(value, graph) for name, value in traced.items()}
 
     # Tracing a part of the formula again finds the same nodes, since equal expressions are one.
-    used: dict[str, Any] = model.problem.without_missing_parts(columns)
     remoteness = node_of(model.domain.remoteness(used), graph)
-    wishes = {given.node: given.quantity.name for given in inputs}
+    preferred = {given.node: given.quantity.name for given in inputs}
     for node, name in [
         *((column.node, f"{name}_used") for name, column in used.items()),
         *((column.node, f"{name}_given") for name, column in columns.items()),
@@ -117,7 +114,7 @@ def trace_model(model: Model) -> Program:
         *((node, f"to_cluster{number}") for number, node in enumerate(_squared_distances(remoteness), 1)),
         *_own_terms(model, used, graph),
     ]:
-        wishes.setdefault(node, name)
+        preferred.setdefault(node, name)
 
     needed = set(needed_for(results.values()))
     filled = [column.node for column in used.values() if column.node in needed]
@@ -127,11 +124,11 @@ def trace_model(model: Model) -> Program:
         "remoteness": ([remoteness], []),
         "fractiles": ([results[name] for name in ("lower", "upper") if name in results], []),
         "domain": ([results["in_domain"]], []),
-        "soundness": ([], [_soundness(model, results)]),
+        "soundness": ([], [_soundness(model, traced, graph)]),
     }
-    parts = _parts(outline, wishes)
+    parts = _parts(outline, preferred)
     ordered = [*(given.node for given in inputs), *(node for part in parts for node in part.steps)]
-    return Program(model, inputs, parts, results, identifiers(ordered, wishes))
+    return Program(model, inputs, parts, results, identifiers(ordered, preferred))
 
 
 def _filled(given: Input) -> Any:
@@ -146,8 +143,8 @@ def _example(model: Model) -> dict[str, float]:
         middle = low if model.problem.quantity(name).choices else (low + high) / 2
         columns[name] = np.array([float(f"{x:.3g}") + 0.0 for x in np.nan_to_num(columns[name], nan=middle)])
     with np.errstate(all="ignore"):
-        results = model.formula(columns)
-    usable = np.isfinite(results["predicted"]) & ~model.problem.faulty_rows(columns)
+        results = model.formula(model.problem.without_missing_parts(columns))
+    usable = model.is_sound(results) & ~model.problem.faulty_rows(columns)
     oddness: Any = sum(
         np.abs(x - np.median(x)) / (np.ptp(x) or 1) for x in columns.values() if not np.isnan(x[0])
     )
@@ -158,14 +155,7 @@ def _example(model: Model) -> dict[str, float]:
 def _checks(model: Model, inputs: list[Input], columns: dict[str, Any]) -> Iterator[Requirement]:
     """What `Problem.prepare` requires."""
     for quantity, node, _ in inputs:
-        value, (low, high) = row(node), quantity.plausible
-        if quantity.choices:
-            sound = reduce(or_, (value == code for code in range(len(quantity.choices))))
-        elif quantity.least_nonzero:
-            sound = (value == 0) | (value >= quantity.least_nonzero) & (value <= high)
-        else:
-            sound = (value >= low) & (value <= high)
-        allowed = node_of(sound if quantity.required else sound | np.isnan(value), node.graph)
+        allowed = node_of(quantity.accepts(row(node)), node.graph)
         yield Requirement(allowed, one_line(f"{quantity.name} must be {quantity.expected}"))
     for names, broken, message in model.problem.rules:
         if set(names) <= set(columns):
@@ -173,15 +163,12 @@ def _checks(model: Model, inputs: list[Input], columns: dict[str, Any]) -> Itera
             yield Requirement(sound, f"{' and '.join(names)} do not agree: {message.partition(': ')[2]}")
 
 
-def _soundness(model: Model, results: dict[str, Node]) -> Requirement:
-    """What `Model.predict` requires of its results."""
-    median = results["predicted"]
-    sound = abs(row(results.get("upper", median))) <= LARGEST_RESULT
-    if model.problem.name != "custom":
-        sound = sound & (row(results.get("lower", median)) > 0)
-    published = isinstance(model.predictor, EquationPredictor)
+def _soundness(model: Model, results: dict[str, Any], graph: Graph) -> Requirement:
+    published = model.predictor.equation
     reason = "the equation does not apply to it" if published else "it lies too far from the model's tests"
-    return Requirement(sound.node, f"there is no prediction for this specimen: {reason}")
+    return Requirement(
+        node_of(model.is_sound(results), graph), f"there is no prediction for this specimen: {reason}"
+    )
 
 
 def _squared_distances(remoteness: Node) -> list[Node]:
@@ -194,14 +181,8 @@ def _squared_distances(remoteness: Node) -> list[Node]:
 
 def _own_terms(model: Model, columns: dict[str, Any], graph: Graph) -> Iterator[tuple[Node, str]]:
     """The predictor's own names."""
-    if isinstance(model.predictor, MechanicsPredictor):
-        if (length := model.predictor.effective_length(columns)) is not None:
-            yield node_of(length, graph), "Le mm"
-    elif isinstance(model.predictor, EquationPredictor):
-        equation = model.predictor.equation
-        arguments = model.problem.arguments(equation, columns)
-        for name, value in (arguments | equation.function(**arguments)).items():
-            yield node_of(value, graph), f"{name} {equation.unit(name)}"
+    for name, value in model.predictor.estimate(columns).terms.items():
+        yield node_of(value, graph), f"{name} {model.predictor.unit(name)}"
 
 
 def _parts(outline: dict[str, tuple[list[Node], list[Requirement]]], named: Iterable[Node]) -> list[Part]:

@@ -10,8 +10,8 @@ from typing import ClassVar
 
 from frpbond.models.export.description import describe, text_lines
 from frpbond.models.export.program import RESULTS, Program
-from frpbond.models.export.syntax import COMMON_FORMS, WIDTH, Binding, Form, Syntax, wrapped
 from frpbond.models.tracing import Node
+from frpbond.models.tracing.syntax import COMMON_FORMS, WIDTH, Binding, Form, Syntax, wrapped
 
 USAGE = (
     "Import this file and call predict() with one specimen's inputs by name, or run it with each input as an option. "

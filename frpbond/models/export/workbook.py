@@ -14,16 +14,16 @@ from frpbond.errors import InputError
 from frpbond.files import replacing
 from frpbond.models.export.description import describe
 from frpbond.models.export.program import RESULTS, Input, Program
-from frpbond.models.export.syntax import COMMON_FORMS, Binding, Form, Syntax, comparison
 from frpbond.models.tracing import Node
 from frpbond.models.tracing.graph import COMPARISONS, FUNCTIONS
+from frpbond.models.tracing.syntax import COMMON_FORMS, Binding, Form, Syntax, comparison
 from frpbond.problems.units import heading
 from frpbond.tables.cells import column_letter
 
 # Excel's limits.
-MOST_COLUMNS = 16_384
+MAX_COLUMNS = 16_384
 LONGEST_FORMULA = 8_192
-MOST_NESTING = 64
+MAX_NESTING = 64
 
 HEADER_ROW, FORMULA_ROW = 4, 5  # as the user counts them
 
@@ -151,8 +151,8 @@ def _columns(program: Program) -> list[Column]:
     for condition, message in program.requirements():
         tests.append((message, syntax.reference(condition), values[condition]))
     first, last = check + len(working) + 1, check + len(working) + len(tests)
-    if last >= MOST_COLUMNS:
-        raise _too_large(f"{last + 1:,} columns, and a sheet has {MOST_COLUMNS:,}")
+    if last >= MAX_COLUMNS:
+        raise _too_large(f"{last + 1:,} columns, and a sheet has {MAX_COLUMNS:,}")
     messages = f"{_cell(first, f'${HEADER_ROW}')}:{_cell(last, f'${HEADER_ROW}')}"
     lookup = f'IFERROR(INDEX({messages},MATCH(FALSE,{_cell(first)}:{_cell(last)},0)),"ok")'
     verdict = next((message for message, _, passed in tests if not passed), "ok")
@@ -205,8 +205,8 @@ def _refuse_beyond_limits(formula: str) -> None:
     if len(formula) >= LONGEST_FORMULA:
         raise _too_large(f"a formula of {len(formula):,} characters, and a cell holds {LONGEST_FORMULA:,}")
     nesting = max(accumulate((c == "(") - (c == ")") for c in formula), default=0)
-    if nesting > MOST_NESTING:
-        raise _too_large(f"{nesting} nested brackets, and a formula may have {MOST_NESTING}")
+    if nesting > MAX_NESTING:
+        raise _too_large(f"{nesting} nested brackets, and a formula may have {MAX_NESTING}")
 
 
 def _too_large(need: str) -> InputError:

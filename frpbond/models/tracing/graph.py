@@ -11,7 +11,7 @@ import numpy as np
 
 from frpbond.errors import InputError
 
-MOST_NODES = 2_000_000
+MAX_NODES = 2_000_000
 
 ARITHMETIC = ("add", "subtract", "multiply", "divide", "power", "negative", "square", "minimum", "maximum")
 FUNCTIONS = (
@@ -83,9 +83,9 @@ class Graph:
 
     @staticmethod
     def refuse_beyond_limit(nodes: int) -> None:
-        if nodes > MOST_NODES:
+        if nodes > MAX_NODES:
             raise InputError(
-                f"the model is too large to write out: it has over {MOST_NODES:,} constants and "
+                f"the model is too large to write out: it has over {MAX_NODES:,} constants and "
                 "operations; fit one with fewer inputs, units or terms"
             )
 
@@ -112,8 +112,8 @@ class Graph:
             return None
         if right.value == _NEUTRAL[operation] and left.is_condition == (operation in LOGIC):
             return left
-        if operation == "power" and right.value == 2:
-            return self.apply("square", left)
+        if operation == "power" and right.value in (0, 2):
+            return self.apply("square", left) if right.value else self.constant(1.0)
         return right if operation in LOGIC else None  # x and False; x or True
 
     def _without_minus(self, node: Node) -> Node | None:

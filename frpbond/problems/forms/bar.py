@@ -10,7 +10,7 @@ Within the bounds tau never falls as fc or the cover grows, and the bar's force 
 
 import numpy as np
 
-from frpbond.arrays import Array, Columns
+from frpbond.equations.equation import Terms, Value
 from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, capped, size
 
 CONSTANTS = {
@@ -26,38 +26,33 @@ CONSTANTS = {
     "rupture": size(20.0, 0.1, "the bar's strain at rupture, in thousandths"),
 }
 
-STAND_INS = {"c_db": 3.5, "rib_height": 4.0, "test": 0.5, "position": 0.0}
 
-TEXT = """\
-size = (12 / db)^{diameter} * (5 / l_db)^{embedment} * min(1, c_db / 5)^{cover}
-kind = exp({ribs} * min(1, rib_height / 8)^2 + {beam} * test - {top} * position)
-u = {bond} * (fc / 40)^{bond_fc} * (Ef / 50)^{modulus} * size * kind
-umax = {rupture} * Ef / (4 * l_db)
-tau = u / sqrt(1 + (u / umax)^2)
-# test is 0 for pullout and 1 for beam; position is 0 for bottom and 1 for top"""
-
-
-def median(columns: Columns, c: Constants) -> Array:
-    bond = c["bond"] * np.exp(
-        c["bond_fc"] * np.log(columns["fc"] / 40)
-        + c["modulus"] * np.log(columns["Ef"] / 50)
-        + c["diameter"] * np.log(12 / columns["db"])
-        + c["embedment"] * np.log(5 / columns["l_db"])
-        + c["cover"] * np.log(np.minimum(columns["c_db"] / 5, 1.0))
-        + c["ribs"] * np.square(np.minimum(columns["rib_height"] / 8, 1.0))
-        + c["beam"] * columns["test"]
-        - c["top"] * columns["position"]
-    )
-    return capped(bond, c["rupture"] * columns["Ef"] / (4 * columns["l_db"]))
+def bar(
+    c: Constants,
+    *,
+    db: Value,
+    fc: Value,
+    Ef: Value,
+    l_db: Value,
+    c_db: Value,
+    rib_height: Value,
+    test: Value,
+    position: Value,
+) -> Terms:
+    size = (12 / db) ** c["diameter"] * (5 / l_db) ** c["embedment"] * np.minimum(1, c_db / 5) ** c["cover"]
+    kind = np.exp(c["ribs"] * np.minimum(1, rib_height / 8) ** 2 + c["beam"] * test - c["top"] * position)
+    u = c["bond"] * (fc / 40) ** c["bond_fc"] * (Ef / 50) ** c["modulus"] * size * kind
+    umax = c["rupture"] * Ef / (4 * l_db)
+    return {"size": size, "kind": kind, "u": u, "umax": umax, "tau": capped(u, umax)}
 
 
 FORM = Form(
-    inputs=("db", "fc", "Ef", "l_db", *STAND_INS),
-    constants=CONSTANTS,
-    median=median,
-    text=TEXT,
+    "bar-1",
+    bar,
+    CONSTANTS,
     # Series differ by far more than this, but trends within them carry over poorly to other series. The small
     # value only keeps a series from counting for more than about 25 designs.
     weighting=Deviations(series=0.04, design=0.2, replicate=0.12),
-    stand_ins=STAND_INS,
+    units=dict.fromkeys(("u", "umax", "tau"), "MPa"),
+    stand_ins={"c_db": 3.5, "rib_height": 4.0, "test": 0.5, "position": 0.0},
 )

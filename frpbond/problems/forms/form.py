@@ -1,12 +1,12 @@
 """A formula whose shape comes from mechanics, and whose constants come from tests."""
 
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from frpbond.arrays import Array, Columns, Mask
+from frpbond.equations.equation import Terms, Value
 
 Constants = Mapping[str, float]
 
@@ -26,7 +26,7 @@ def size(prior: float, spread: float, meaning: str) -> Constant:
     return Constant(prior, spread, (prior / 1000, prior * 1000), meaning, log=True)
 
 
-def capped(value: Array, limit: Array | float) -> Array:
+def capped(value: Value, limit: Value) -> Value:
     """A smooth minimum, (value⁻² + limit⁻²)^(−1/2). It rises with both, and stays below both.
 
     >>> print(capped(np.array([0.01, 3.0, 1000.0]), 4.0).round(3))
@@ -48,27 +48,47 @@ class Deviations(NamedTuple):
         return (self.design**2 + self.replicate**2) ** 0.5
 
 
-class Axis(NamedTuple):
+class Factor(NamedTuple):
     """One factor of a form, whose power a calibration may change."""
 
-    knots: tuple[float, ...]  # across the values that its logarithm takes in tests; 0 is typical
+    value: Value  # 1 is typical
     power: float
+    knots: tuple[float, ...]  # across the values that its logarithm takes in tests
+
+
+def _no_trends(columns: Columns) -> list[Array]:
+    return []
+
+
+def _no_factors(terms: Mapping[str, Value], c: Constants) -> dict[str, Factor]:
+    return {}
 
 
 class Form(NamedTuple):
-    inputs: tuple[str, ...]
+    """Model files hold a form's name and its constants. So a changed formula is a new form, and the old one stays."""
+
+    name: str  # with its version, as in "sheet-1"
+    formula: Callable[..., Terms]  # of the constants and, by keyword, the inputs. The last term is the result
     constants: dict[str, Constant]
-    median: Callable[[Columns, Constants], Array]  # in operations that the tracer follows
-    text: str  # the same in print: an assignment a line, with each constant's name in braces
     weighting: Deviations  # what the fit assumes when it weighs the tests
+    units: Mapping[str, str] = {}  # of the terms
     # Further ways in which series differ: for each, the shift of every test's logarithm at one deviation.
-    series_trends: Callable[[Columns], list[Array]] = lambda columns: []
-    stand_ins: Constants = MappingProxyType({})  # for each optional input, its value where it is absent
+    series_trends: Callable[[Columns], list[Array]] = _no_trends
+    stand_ins: Constants = {}  # for each optional input, its value where it is absent
     parts: tuple[str, ...] = ()  # inputs that are 0 where a part is absent, and tests may then scatter more
-    effective_length: Callable[[Columns, Constants], Array] | None = None
-    # If the form is a product of factors that each obey mechanics: their logarithms, and their axes.
-    factors: Callable[[Columns, Constants], dict[str, Array]] = lambda columns, c: {}
-    factor_axes: Callable[[Constants], dict[str, Axis]] = lambda c: {}
+    # From the terms, if the result is a product of factors that each obey mechanics.
+    factors: Callable[[Mapping[str, Value], Constants], dict[str, Factor]] = _no_factors
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        code = self.formula.__code__
+        return code.co_varnames[1 : 1 + code.co_kwonlyargcount]
+
+    def terms(self, columns: Columns, constants: Constants) -> Terms:
+        return self.formula(constants, **{name: columns[name] for name in self.inputs})
+
+    def median(self, columns: Columns, constants: Constants) -> Array:
+        return next(reversed(self.terms(columns, constants).values()))
 
     def absent(self, name: str, columns: Columns) -> Mask:
         return columns[name] == 0 if name in self.parts else np.isnan(columns[name])

@@ -11,6 +11,7 @@ Within the bounds every exponent of fc, rho_f and rho_v is positive, so the stre
 import numpy as np
 
 from frpbond.arrays import Array, Columns
+from frpbond.equations.equation import Terms, Value
 from frpbond.problems.forms.form import Constant, Constants, Deviations, Form, capped, size
 
 CONSTANTS = {
@@ -30,47 +31,33 @@ CONSTANTS = {
     "crushing_fc": Constant(0.7, 0.2, (0.0, 1.0), "its exponent of fc"),
 }
 
-TEXT = """\
-f = fc / 40
-r = rho_f * Ef / 0.72
-shape = (3 / a_d)^{span} * max(1, 2.5 / a_d)^{arching} * (260 / d)^{depth}
-vc = {concrete} * f^{concrete_fc} * r^{concrete_bars} * shape
-web = (rho_v / 0.004)^{stirrups_ratio} * (Ev / 50)^{stirrups_modulus} * (fv / 900)^{stirrups_strength}
-vs = {stirrups} * f^{stirrups_fc} * r^{stirrups_bars} * web
-vmax = {crushing} * f^{crushing_fc}
-V = bw * d / 1000 * (vc + vs) / sqrt(1 + ((vc + vs) / vmax)^2)"""
 
-
-def median(columns: Columns, c: Constants) -> Array:
-    ln_f, ln_r = np.log(columns["fc"] / 40), np.log(columns["rho_f"] * columns["Ef"] / 0.72)
-    ln_shortness = np.log(3 / columns["a_d"])
-    concrete = c["concrete"] * np.exp(
-        c["concrete_fc"] * ln_f
-        + c["concrete_bars"] * ln_r
-        + c["span"] * ln_shortness
-        + c["arching"] * np.maximum(ln_shortness - np.log(3 / 2.5), 0.0)
-        + c["depth"] * np.log(260 / columns["d"])
+def shear(
+    c: Constants,
+    *,
+    bw: Value,
+    d: Value,
+    a_d: Value,
+    fc: Value,
+    rho_f: Value,
+    Ef: Value,
+    rho_v: Value,
+    Ev: Value,
+    fv: Value,
+) -> Terms:
+    f = fc / 40
+    r = rho_f * Ef / 0.72
+    shape = (3 / a_d) ** c["span"] * np.maximum(1, 2.5 / a_d) ** c["arching"] * (260 / d) ** c["depth"]
+    vc = c["concrete"] * f ** c["concrete_fc"] * r ** c["concrete_bars"] * shape
+    web = (
+        (rho_v / 0.004) ** c["stirrups_ratio"]
+        * (Ev / 50) ** c["stirrups_modulus"]
+        * (fv / 900) ** c["stirrups_strength"]
     )
-    stress = capped(
-        concrete + _stirrups(columns, ln_f, ln_r, c), c["crushing"] * np.exp(c["crushing_fc"] * ln_f)
-    )
-    return columns["bw"] * columns["d"] / 1000 * stress
-
-
-def _stirrups(columns: Columns, ln_f: Array, ln_r: Array, c: Constants) -> Array:
-    present = columns["rho_v"] > 0
-
-    def ln(name: str, typical: float) -> Array:
-        return np.log(np.where(present, columns[name] / typical, 1.0))
-
-    share = c["stirrups"] * np.exp(
-        c["stirrups_ratio"] * ln("rho_v", 0.004)
-        + c["stirrups_modulus"] * ln("Ev", 50)
-        + c["stirrups_strength"] * ln("fv", 900)
-        + c["stirrups_fc"] * ln_f
-        + c["stirrups_bars"] * ln_r
-    )
-    return np.where(present, share, 0.0)
+    vs = c["stirrups"] * f ** c["stirrups_fc"] * r ** c["stirrups_bars"] * web
+    vmax = c["crushing"] * f ** c["crushing_fc"]
+    V = bw * d / 1000 * capped(vc + vs, vmax)
+    return {"f": f, "r": r, "shape": shape, "vc": vc, "web": web, "vs": vs, "vmax": vmax, "V": V}
 
 
 def series_trends(columns: Columns) -> list[Array]:
@@ -79,11 +66,11 @@ def series_trends(columns: Columns) -> list[Array]:
 
 
 FORM = Form(
-    inputs=("bw", "d", "a_d", "fc", "rho_f", "Ef", "rho_v", "Ev", "fv"),
-    constants=CONSTANTS,
-    median=median,
-    text=TEXT,
+    "shear-1",
+    shear,
+    CONSTANTS,
     weighting=Deviations(series=0.1, design=0.2, replicate=0.1),
+    units={"vc": "MPa", "vs": "MPa", "vmax": "MPa", "V": "kN"},
     series_trends=series_trends,
     parts=("rho_v",),  # without stirrups, the path of one crack decides the load
 )

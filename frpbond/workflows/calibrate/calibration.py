@@ -17,7 +17,7 @@ from frpbond.workflows.holdout import design_labels
 from frpbond.workflows.train import NO_FRACTILES, data_checksum, held_out_interval, score
 
 FOLDS = 10
-LEAST_SCORED = 3  # designs, to hold any out
+MIN_SCORED = 3  # designs, to hold any out
 WORSE = 1.1  # the card warns if calibrating multiplies the RMSE by more than this
 
 
@@ -41,7 +41,7 @@ def calibrate(
     predictor, interval = adapt(model, tests, method, settings)
 
     designs = design_labels(model.problem, tests)
-    folds = series_folds(designs, FOLDS) if designs.max() + 1 >= LEAST_SCORED else []
+    folds = series_folds(designs, FOLDS) if designs.max() + 1 >= MIN_SCORED else []
     unseen = np.full(len(measured), np.nan)
     for training, test in folds:
         unseen[test] = adapt(model, take(tests, training), method, settings)[0].median(take(tests, test))

@@ -1,6 +1,7 @@
 """What the literature teaches about laboratories: a prior, and networks that are ready to be fine-tuned.
 
-The networks learn the error of `recommended` from the features of `models.trends`. All ship as numbers, without tests.
+The networks learn the error of `recommended` from the features of the calibration's trends.
+All ship as numbers, without tests.
 """
 
 import json
@@ -10,11 +11,10 @@ from typing import Any
 
 from frpbond.arrays import Array, Columns, Indices
 from frpbond.learn import MAML, BackpropNet
-from frpbond.models.catalogue import LESSONS, shipped_path
+from frpbond.models.catalogue import LABORATORIES, shipped_path
 from frpbond.models.model import Model
-from frpbond.models.predictor import prediction_errors
-from frpbond.models.trends import Trends
-from frpbond.workflows.calibrate.bayes import Prior, learn_prior
+from frpbond.models.predictors.calibrated.bayes import Prior, learn_prior
+from frpbond.models.predictors.calibrated.trends import Trends
 
 HIDDEN, STEPS, RATE = 16, 10, 0.02  # every network fine-tunes alike, so that only its start differs
 
@@ -34,16 +34,19 @@ def _networks() -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Lessons:
+class LiteraturePrior:
     prior: Prior
     networks: dict[str, BackpropNet | MAML]
 
     @classmethod
-    def learn(cls, model: Model, tests: Columns, series: Indices) -> "Lessons":
+    def learn(cls, model: Model, tests: Columns, series: Indices) -> "LiteraturePrior":
         """From the tests that `model` was fitted to."""
-        trends, median = Trends.of(model), model.predictor.median(tests)
-        features = trends.features(tests, median)[:, 1:]
-        errors = prediction_errors(tests[model.problem.target.name], median, relative=True)
+        trends, base = (
+            Trends.of(model.problem, model.predictor, model.domain),
+            model.predictor.estimate(tests),
+        )
+        features = trends.features(tests, base)[:, 1:]
+        errors = model.predictor.errors(tests[model.problem.target.name], base.median)
         networks = _networks()
         plain, *meta = networks.values()
         plain.fit(features, errors)
@@ -51,7 +54,7 @@ class Lessons:
         plain.set_params(optimizer="gd", schedule="constant", weight_decay=0.0)
         for network in meta:
             network.fit(features, errors, groups=series)
-        return cls(learn_prior(model, trends, tests, series), networks)
+        return cls(learn_prior(model.problem, trends, tests, series), networks)
 
     def fine_tuned(self, method: str, features: Array, errors: Array, at: Array, **settings: Any) -> Array:
         """The errors that a network expects at the features `at`, once it has seen a laboratory's."""
@@ -64,9 +67,9 @@ class Lessons:
 
 
 @cache
-def shipped_lessons(problem: str) -> Lessons:
-    saved = json.loads(shipped_path(problem, LESSONS).read_bytes())
+def literature_prior(problem: str) -> LiteraturePrior:
+    saved = json.loads(shipped_path(problem, LABORATORIES).read_bytes())
     networks = {
         name: type(network).from_state(saved["networks"][name]) for name, network in _networks().items()
     }
-    return Lessons(Prior(**saved["prior"]), networks)
+    return LiteraturePrior(Prior(**saved["prior"]), networks)

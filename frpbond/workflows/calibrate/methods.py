@@ -1,7 +1,6 @@
 """The methods of calibration: how each adapts a model's predictor and its interval."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,15 +8,12 @@ import numpy as np
 from frpbond.arrays import Array, Columns
 from frpbond.errors import InputError
 from frpbond.learn import MAML
-from frpbond.models.calibrated import CalibratedPredictor, uncalibrated
 from frpbond.models.interval import Interval
-from frpbond.models.learned import LearnedPredictor
-from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
-from frpbond.models.predictor import Predictor, has_relative_errors
-from frpbond.models.trends import Trends
-from frpbond.workflows.calibrate import bayes
-from frpbond.workflows.calibrate.literature import Lessons, shipped_lessons
+from frpbond.models.predictors.calibrated import CalibratedPredictor, bayes
+from frpbond.models.predictors.calibrated.trends import Trends
+from frpbond.models.predictors.protocol import Predictor
+from frpbond.workflows.calibrate.literature import LiteraturePrior, literature_prior
 
 METHODS = {
     "bayes": "a Bayesian update of the level and the trends",
@@ -28,7 +24,7 @@ METHODS = {
 }
 NETWORK_METHODS = ("fine-tune", "maml", "maml-first-order")
 NETWORK_SETTINGS = ("epochs", "learning_rate", "frozen")
-STEPS_PER_TEST, MOST_STEPS = 5, 200  # for a network of the user's: more tests bear more steps
+STEPS_PER_TEST, MAX_STEPS = 5, 200  # for a network of the user's: more tests bear more steps
 PROJECTION_SPREAD = 0.03  # how closely the trends are made to follow a network
 
 
@@ -37,55 +33,57 @@ def adapt(
     tests: Columns,
     method: str,
     settings: Mapping[str, Any] | None = None,
-    lessons: Lessons | None = None,
+    literature: LiteraturePrior | None = None,
 ) -> tuple[Predictor, Interval | None]:
-    """The adapted predictor, and its interval where a prior supports one. `lessons` default to the shipped ones."""
+    """The adapted predictor, and its interval where a prior supports one. `literature` default to the shipped ones."""
     try:
-        if method in NETWORK_METHODS and _own_network(model):
-            return _fine_tune_itself(model, tests, settings or {}), None
-        if isinstance(uncalibrated(model.predictor), MechanicsPredictor):
-            lessons = lessons or shipped_lessons(model.problem.name)
-        return _correct(model, tests, method, settings or {}, lessons)
+        if method in NETWORK_METHODS and _own_network(model):  # the durability paper's procedure
+            measured = tests[model.problem.target.name]
+            steps = {"epochs": min(STEPS_PER_TEST * len(measured), MAX_STEPS), **(settings or {})}
+            return model.predictor.fine_tuned(tests, measured, **steps), None
+        if _has_literature(model):
+            literature = literature or literature_prior(model.problem.name)
+        return _correct(model, tests, method, settings or {}, literature)
     except ValueError as error:
         raise InputError(f"{method}: {error}") from error
 
 
 def _correct(
-    model: Model, tests: Columns, method: str, settings: Mapping[str, Any], lessons: Lessons | None
+    model: Model, tests: Columns, method: str, settings: Mapping[str, Any], literature: LiteraturePrior | None
 ) -> tuple[Predictor, Interval | None]:
     """Leave the predictor as it is, and put a level and trends on top."""
     from scipy.special import stdtrit
 
-    earlier = model.predictor if isinstance(model.predictor, CalibratedPredictor) else None
-    trends = earlier.trends if earlier else Trends.of(model, tests)
-    laboratory = bayes.Laboratory(model, trends, tests)
-    prior = _prior(model, trends, tests, lessons)
+    trends, *earlier = model.predictor.posterior or [
+        Trends.of(model.problem, model.predictor, model.domain, tests)
+    ]
+    laboratory = bayes.Laboratory(model.problem, trends, tests)
+    prior = _prior(model, trends, tests, literature)
     # An estimator may have been trained on some of these tests, and then its small errors on them prove nothing.
-    least_factor = 1.0 if isinstance(trends.base, LearnedPredictor) else 0.0
-    posterior = bayes.update(prior, trends, laboratory, least_factor, earlier.posterior if earlier else None)
+    least_factor = 1.0 if trends.base.estimator else 0.0
+    posterior = bayes.update(prior, trends, laboratory, least_factor, earlier)
     if method == "bayes":
         weights = posterior.weights
     elif method == "scale":
         level_only = np.eye(len(posterior.weights))[0]
         weights = level_only * laboratory.errors.mean()
     else:
-        assert lessons is not None
-        weights = _follow_network(model, trends, laboratory, prior, lessons, method, settings)
-    # Whatever the method, its error is the posterior's own doubt and its distance from the posterior's mean.
-    doubt = np.vstack([posterior.root, weights - posterior.mean])
-    relative = has_relative_errors(model.problem, model.predictor)
+        assert literature is not None
+        weights = _follow_network(model, trends, laboratory, prior, literature, method, settings)
+    # Whatever the method, its error is the posterior's own and its distance from the posterior's mean.
+    error_root = np.vstack([posterior.root, weights - posterior.mean])
     variance = posterior.factor * prior.noise
     reach = float(stdtrit(posterior.freedom, 0.95) * np.sqrt(variance))
-    interval = Interval(-reach, reach, variance, relative) if model.interval else None
-    return CalibratedPredictor(trends, weights, doubt, relative), interval
+    interval = Interval(-reach, reach, variance, trends.base.relative) if model.interval else None
+    return CalibratedPredictor(trends, weights, error_root), interval
 
 
-def _prior(model: Model, trends: Trends, tests: Columns, lessons: Lessons | None) -> bayes.Prior:
+def _prior(model: Model, trends: Trends, tests: Columns, literature: LiteraturePrior | None) -> bayes.Prior:
     """The literature's where it has one. A calibrated model keeps the noise that its earlier tests showed."""
     prior = bayes.Prior.from_scatter(trends, _scatter(model, tests))
-    if lessons:
-        prior = lessons.prior._replace(slopes=prior.slopes | lessons.prior.slopes)
-    if isinstance(model.predictor, CalibratedPredictor) and model.interval:
+    if literature:
+        prior = literature.prior._replace(slopes=prior.slopes | literature.prior.slopes)
+    if model.predictor.posterior and model.interval:
         prior = prior.with_noise(model.interval.variance)
     return prior
 
@@ -95,14 +93,14 @@ def _follow_network(
     trends: Trends,
     laboratory: bayes.Laboratory,
     prior: bayes.Prior,
-    lessons: Lessons,
+    literature: LiteraturePrior,
     method: str,
     settings: Mapping[str, Any],
 ) -> Array:
     """A network knows no mechanics, so the bounded trends nearest to it stand in for it."""
     typical = model.typical_specimens()
-    at = np.vstack([trends.features(typical, trends.base.median(typical)), laboratory.features])
-    expected = lessons.fine_tuned(method, laboratory.features, laboratory.errors, at, **settings)
+    at = np.vstack([trends.features(typical, trends.base.estimate(typical)), laboratory.features])
+    expected = literature.fine_tuned(method, laboratory.features, laboratory.errors, at, **settings)
     s = prior.spreads(trends)
     A = np.vstack([at * s / PROJECTION_SPREAD, np.eye(len(s))])
     b = np.concatenate([expected / PROJECTION_SPREAD, np.zeros(len(s))])
@@ -113,7 +111,7 @@ def _scatter(model: Model, tests: Columns) -> float:
     """The model's own standard error, if it was measured."""
     if model.interval:
         return float(np.sqrt(model.interval.variance))
-    if has_relative_errors(model.problem, model.predictor):
+    if model.predictor.relative:
         return bayes.UNKNOWN_SCATTER
     errors = tests[model.problem.target.name] - model.predictor.median(tests)
     return float(np.sqrt(np.mean(errors**2))) or 1.0
@@ -121,17 +119,13 @@ def _scatter(model: Model, tests: Columns) -> float:
 
 def _own_network(model: Model) -> Any:
     """The model's estimator, if that can be fine-tuned."""
-    estimator = model.predictor.estimator if isinstance(model.predictor, LearnedPredictor) else None
+    estimator = model.predictor.estimator
     return estimator if hasattr(estimator, "adapt") else None
 
 
-def _fine_tune_itself(model: Model, tests: Columns, settings: Mapping[str, Any]) -> Predictor:
-    """The durability paper's procedure."""
-    predictor = model.predictor
-    assert isinstance(predictor, LearnedPredictor)
-    rows, targets = predictor.rows(tests), predictor.targets(tests[model.problem.target.name])
-    steps = {"epochs": min(STEPS_PER_TEST * len(rows), MOST_STEPS), **settings}
-    return replace(predictor, estimator=_own_network(model).adapt(rows, targets, **steps))
+def _has_literature(model: Model) -> bool:
+    """Whether it is known how laboratories depart from a model like this."""
+    return bool(model.predictor.form and model.problem.shipped)
 
 
 def check_method(model: Model, method: str, settings: Mapping[str, Any]) -> None:
@@ -143,13 +137,13 @@ def check_method(model: Model, method: str, settings: Mapping[str, Any]) -> None
         raise InputError(
             f"{method} has no setting {unknown[0]!r}; the networks have {', '.join(NETWORK_SETTINGS)}"
         )
-    if isinstance(model.predictor, CalibratedPredictor) and method != "bayes":
+    if model.predictor.posterior and method != "bayes":
         raise InputError(
             f"{method} would override this model's earlier calibration: use bayes, which adds to it, or "
             "calibrate the original model on all your tests"
         )
     network = _own_network(model)
     able = isinstance(network, MAML) or (network and method == "fine-tune")
-    if method in NETWORK_METHODS and not able and not isinstance(model.predictor, MechanicsPredictor):
+    if method in NETWORK_METHODS and not able and not _has_literature(model):
         trained = "maml or backprop" if method == "fine-tune" else "maml"
         raise InputError(f"{method} cannot adapt {model.name}: use bayes, or train with --model {trained}")

@@ -6,16 +6,12 @@ import numpy as np
 
 from frpbond.arrays import Array, Columns, Mask
 from frpbond.errors import InputError
-from frpbond.models.calibrated import uncalibrated
-from frpbond.models.catalogue import SHIPPED
-from frpbond.models.mechanics import MechanicsPredictor
 from frpbond.models.model import Model
-from frpbond.models.predictor import has_relative_errors
 from frpbond.workflows.nearest import in_literature
 
 ODD = 3.5  # standard errors of the model
 ABSURD, ABSURD_RATIO = 5.0, 4.0  # standard errors, and a factor: a test must pass both
-MOST_NAMED = 5
+MAX_NAMED = 5
 
 
 def screen(model: Model, tests: Columns, predicted: Array) -> list[str]:
@@ -26,21 +22,21 @@ def screen(model: Model, tests: Columns, predicted: Array) -> list[str]:
 def _outliers(model: Model, tests: Columns, predicted: Array) -> list[str]:
     target = model.problem.target
     measured = tests[target.name]
-    if not has_relative_errors(model.problem, model.predictor):
+    if not model.predictor.relative:
         return []
     if measured.min() <= 0:
         raise InputError(f"this model learns logarithms, but one {target.name} is {measured.min():g}")
-    if not isinstance(base := uncalibrated(model.predictor), MechanicsPredictor):
+    if not (form := model.predictor.form):
         return []  # an estimator or an equation may itself be that far out
     errors = np.log(measured / predicted)
-    scatter = np.sqrt(model.interval.variance) if model.interval else base.deviations.noise
+    scatter = np.sqrt(model.interval.variance) if model.interval else form.weighting.noise
 
     def listed(rows: Mask) -> str:
         named = [
             f"test {row + 1} has {target.show(measured[row])} for a predicted {target.show(predicted[row])}"
-            for row in np.flatnonzero(rows)[:MOST_NAMED]
+            for row in np.flatnonzero(rows)[:MAX_NAMED]
         ]
-        return "; ".join(named) + ("; and more" if rows.sum() > MOST_NAMED else "")
+        return "; ".join(named) + ("; and more" if rows.sum() > MAX_NAMED else "")
 
     absurd = np.abs(errors) > max(ABSURD * scatter, np.log(ABSURD_RATIO))
     # A stray early failure passes: it is real, and on the safe side.
@@ -56,7 +52,7 @@ def _outliers(model: Model, tests: Columns, predicted: Array) -> list[str]:
 def _overlap(model: Model, tests: Columns) -> list[str]:
     if not model.card.rows:
         return []
-    if not model.card.credit or model.problem.name not in SHIPPED:
+    if not model.card.credit or not model.problem.database:
         return ["Its errors hold only if the earlier model was trained on none of these tests."]
     with suppress(InputError):  # the database is absent
         if repeats := int(in_literature(model.problem, tests).sum()):

@@ -14,7 +14,7 @@ from frpbond.evaluate.metrics import Metric, correlation
 from frpbond.evaluate.splits import random_folds
 from frpbond.learn import ELM, PSOELM
 from frpbond.learn.base import Regressor
-from frpbond.workflows.estimators import seeded
+from frpbond.models.predictors.learned import seeded
 from frpbond.workflows.papers.trial import (
     DEFAULT_REPEATS,
     Repeats,

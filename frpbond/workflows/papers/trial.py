@@ -10,9 +10,9 @@ from frpbond.errors import InputError
 from frpbond.evaluate.metrics import Metric
 from frpbond.evaluate.splits import Fold, random_split, series_folds
 from frpbond.learn.base import Regressor
+from frpbond.models.predictors.learned import seeded
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Outcome
-from frpbond.workflows.estimators import seeded
 from frpbond.workflows.holdout import groups_to_hold_out
 
 PARTS = ("training", "test", "all", "unseen")

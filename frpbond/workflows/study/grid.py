@@ -6,10 +6,10 @@ from itertools import product
 from typing import Any
 
 from frpbond.errors import InputError
-from frpbond.workflows.estimators import setting_names
+from frpbond.models.predictors.learned import setting_names
 from frpbond.workflows.recipes import Recipe
 
-MOST_MODELS = 10_000
+MAX_MODELS = 10_000
 
 
 def recipe_grid(models: Sequence[str], grid: Mapping[str, Sequence[Any]]) -> list[Recipe]:
@@ -26,7 +26,7 @@ def recipe_grid(models: Sequence[str], grid: Mapping[str, Sequence[Any]]) -> lis
     recipes: list[Recipe] = []
     for model, names in known.items():
         own = {name: list(dict.fromkeys(values)) for name, values in grid.items() if name in names}
-        if len(recipes) + math.prod(map(len, own.values())) > MOST_MODELS:
-            raise InputError(f"the grid exceeds the limit of {MOST_MODELS:,} models: give fewer values")
+        if len(recipes) + math.prod(map(len, own.values())) > MAX_MODELS:
+            raise InputError(f"the grid exceeds the limit of {MAX_MODELS:,} models: give fewer values")
         recipes += [Recipe(model, dict(zip(own, values, strict=True))) for values in product(*own.values())]
     return recipes

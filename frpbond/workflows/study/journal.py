@@ -13,17 +13,17 @@ from frpbond.workflows.study.results import Results
 
 FORMAT = "frpbond-study"
 VERSION = 1
-MOST_LINE_BYTES = 2**24
+MAX_LINE_BYTES = 2**24
 
 
 def read(path: str | Path) -> tuple[Results, int]:
     """The saved runs, and the bytes that hold them. A last line cut short by a crash is left out."""
     with Path(path).open("rb") as file:
-        lines = iter(lambda: file.readline(MOST_LINE_BYTES), b"")
+        lines = iter(lambda: file.readline(MAX_LINE_BYTES), b"")
         results = Results(_settings(path, next(lines, b"")))
         whole = file.tell()
         for number, line in enumerate(lines, 2):
-            if not line.endswith(b"\n") and len(line) < MOST_LINE_BYTES:
+            if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
                 break
             try:
                 results.add(_checked(json.loads(line), results))

@@ -17,7 +17,7 @@ from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import data_checksum
 
 SPLITS = ("series", "random")
-MOST_RUNS = 1_000_000
+MAX_RUNS = 1_000_000
 SPLITS_DESCRIBED = 200
 
 METRICS = {
@@ -67,9 +67,9 @@ class Study:
             raise InputError(f"split is {split!r}: choose {' or '.join(SPLITS)}")
         if not 0 < test_fraction < 1:
             raise InputError(f"test fraction is {test_fraction:g}: give a share between 0 and 1, such as 0.3")
-        if not 1 <= repeats * len(recipes) <= MOST_RUNS:
+        if not 1 <= repeats * len(recipes) <= MAX_RUNS:
             raise InputError(
-                f"{len(recipes):,} models times {repeats:,} repeats: ask for 1 to {MOST_RUNS:,} runs"
+                f"{len(recipes):,} models times {repeats:,} repeats: ask for 1 to {MAX_RUNS:,} runs"
             )
         for recipe in recipes:
             recipe.check(problem)

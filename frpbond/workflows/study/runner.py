@@ -13,7 +13,7 @@ from frpbond.workflows.study import journal
 from frpbond.workflows.study.plan import Run, Study
 from frpbond.workflows.study.results import Results
 
-MOST_IN_FLIGHT = 1024  # enough to keep a large cluster busy, without a queue of the whole study
+MAX_IN_FLIGHT = 1024  # enough to keep a large cluster busy, without a queue of the whole study
 
 
 def run_study(
@@ -54,7 +54,7 @@ def _as_finished(study: Study, executor: Executor, wanted: Iterable[tuple[int, i
     try:
         while True:
             # A few at a time, so that finished runs are saved while the queue is still filling.
-            for key in islice(waiting, min(16, MOST_IN_FLIGHT - len(in_flight))):
+            for key in islice(waiting, min(16, MAX_IN_FLIGHT - len(in_flight))):
                 in_flight.add(future := executor.submit(study.run, *key))
                 future.add_done_callback(finished.put)
             if not in_flight:

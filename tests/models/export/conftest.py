@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from frpbond.errors import InputError
-from frpbond.models.catalogue import SHIPPED, find_model
+from frpbond.models.catalogue import find_model
 from frpbond.models.model import Model
-from frpbond.problems import get_problem
+from frpbond.problems import PROBLEMS, get_problem
 from frpbond.problems.custom import custom_problem
 from frpbond.workflows.calibrate import calibrate
 from frpbond.workflows.recipes import Recipe
@@ -157,7 +157,7 @@ NAMES = [
     *(f"fitted/sheet/{name}" for name in (*SETTINGS, "chen-teng")),
     *("fitted/bar/m5", "fitted/custom/m5", "fitted/custom/mars"),
     *("calibrated/sheet/recommended", "calibrated/shear/recommended", "calibrated/masonry/chen-teng"),
-    *(f"ready/{problem}/{name}" for problem, names in SHIPPED.items() for name in names),
+    *(f"ready/{problem}/{name}" for problem in PROBLEMS for name in get_problem(problem).shipped),
     *(f"ready/sheet/{name}" for name in ("lu", "wu-jiang", "cnr-dt200", "maeda")),
     *("ready/masonry/kamgar-m5", "ready/masonry/kamgar-mars", "ready/bar/csa-s806", "ready/shear/aci-440"),
 ]

@@ -19,7 +19,7 @@ from frpbond.models.catalogue import find_model
 from frpbond.models.export import export_model
 from frpbond.models.export.naming import Namer
 from frpbond.models.export.python_file import HELPERS
-from frpbond.models.export.syntax import wrapped
+from frpbond.models.tracing.syntax import wrapped
 
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
 needs_cc = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")

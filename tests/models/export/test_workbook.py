@@ -103,7 +103,7 @@ def test_column_names_are_stored_as_text(named, tmp_path):
 
 @pytest.mark.parametrize(
     ("limit", "reason"),
-    [("MOST_COLUMNS", "columns"), ("LONGEST_FORMULA", "characters"), ("MOST_NESTING", "nested")],
+    [("MAX_COLUMNS", "columns"), ("LONGEST_FORMULA", "characters"), ("MAX_NESTING", "nested")],
 )
 def test_a_model_beyond_a_limit_is_refused_and_nothing_is_written(
     limit, reason, named, monkeypatch, tmp_path

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frpbond.problems import get_problem
-from frpbond.problems.forms import get_form
 
 ROWS = 2000
 SEEDS = st.integers(0, 2**32 - 1)
@@ -20,17 +19,17 @@ def anywhere(rng, low, high, size=None):
 def any_constants(name, rng):
     return {
         key: np.exp(anywhere(rng, *np.log(c.bounds))) if c.log else anywhere(rng, *c.bounds)
-        for key, c in get_form(name).constants.items()
+        for key, c in get_problem(name).form.constants.items()
     }
 
 
 def priors(name):
-    return {key: constant.prior for key, constant in get_form(name).constants.items()}
+    return {key: constant.prior for key, constant in get_problem(name).form.constants.items()}
 
 
 def any_specimens(name, rng):
     columns = {}
-    for quantity in map(get_problem(name).quantity, get_form(name).inputs):
+    for quantity in map(get_problem(name).quantity, get_problem(name).form.inputs):
         if quantity.choices:
             columns[quantity.name] = rng.integers(len(quantity.choices), size=ROWS).astype(float)
         else:
@@ -46,7 +45,7 @@ def gain(name, key, seed, constants=None):
     rng = np.random.default_rng(seed)
     columns, constants = any_specimens(name, rng), constants or any_constants(name, rng)
     after, before = (
-        get_form(name).median(c, constants) for c in (columns, columns | {key: columns[key] / 1.01})
+        get_problem(name).form.median(c, constants) for c in (columns, columns | {key: columns[key] / 1.01})
     )
     assert np.all((before > 0) & np.isfinite(after))
     return after / before
@@ -65,7 +64,7 @@ def test_strength_is_positive_and_never_falls(name, key, seed):
 
 @pytest.mark.parametrize(("key", "constant"), [("bf", "crowding"), ("tf", "length_share")])
 def test_just_beyond_its_bound_a_constant_breaks_mechanics(key, constant):
-    beyond = 1.05 * get_form("sheet").constants[constant].bounds[1]
+    beyond = 1.05 * get_problem("sheet").form.constants[constant].bounds[1]
     assert gain("sheet", key, 0, priors("sheet") | {constant: beyond}).min() < 1 - 1e-5
 
 
@@ -86,15 +85,15 @@ def test_bar_strength_has_no_step_in_fc(seed):
 def test_a_bar_carries_no_more_than_its_strength(seed):
     rng = np.random.default_rng(seed)
     columns, constants = any_specimens("bar", rng), any_constants("bar", rng)
-    bar_stress = 4 * get_form("bar").median(columns, constants) * columns["l_db"]
+    bar_stress = 4 * get_problem("bar").form.median(columns, constants) * columns["l_db"]
     assert np.all(bar_stress <= constants["rupture"] * columns["Ef"] * (1 + 1e-12))
 
 
 @given(seed=SEEDS)
 def test_sheet_strength_levels_off_beyond_the_effective_length(seed):
-    rng, form = np.random.default_rng(seed), get_form("sheet")
+    rng, form = np.random.default_rng(seed), get_problem("sheet").form
     columns, constants = any_specimens("sheet", rng), any_constants("sheet", rng)
-    length = form.effective_length(columns, constants)
+    length = form.terms(columns, constants)["Le"]
     at_length, thrice, endless = (form.median(columns | {"Lf": n * length}, constants) for n in (1, 3, 1e9))
     np.testing.assert_allclose(at_length / endless, 0.95, atol=0.002)
     assert np.all(thrice / endless > 0.99)
@@ -102,7 +101,7 @@ def test_sheet_strength_levels_off_beyond_the_effective_length(seed):
 
 @given(seed=SEEDS)
 def test_stirrups_fade_to_none(seed):
-    rng, form = np.random.default_rng(seed), get_form("shear")
+    rng, form = np.random.default_rng(seed), get_problem("shear").form
     columns, constants = any_specimens("shear", rng), any_constants("shear", rng)
     zero = np.zeros(ROWS)
     without = form.median(columns | {"rho_v": zero, "Ev": zero, "fv": zero}, constants)
@@ -119,7 +118,7 @@ def test_stirrups_fade_to_none(seed):
     ],
 )
 def test_the_priors_lie_near_a_published_equation(name, equation, specimen):
-    problem, form = get_problem(name), get_form(name)
+    problem, form = get_problem(name), get_problem(name).form
     columns = problem.prepare(specimen)
     published = problem.evaluate(problem.equation(equation), columns).value
     np.testing.assert_allclose(form.median(form.completed(columns), priors(name)), published, rtol=0.15)

@@ -16,8 +16,8 @@ from frpbond.problems.forms.form import Constants, Deviations, Form
 
 NUDGE = 1e-6  # of θ, in the differences that give the Jacobian
 TOLERANCE = 1e-4
-MOST_STEPS = 50
-LEAST_TO_COMPARE = 30  # tests; fewer give a variance to worse than a quarter of itself
+MAX_STEPS = 50
+MIN_TO_COMPARE = 30  # tests; fewer give a variance to worse than a quarter of itself
 ROWS_FOR_A_START = 2_000  # a much larger table starts from the fit to about this many of its rows
 STEPS_FROM_A_START = 3
 
@@ -26,7 +26,7 @@ def fit_form(
     form: Form, columns: Columns, measured: Array, series: Indices
 ) -> tuple[Constants, Deviations, dict[str, float]]:
     """The constants, the scatter of the tests about them, and the variance that each absent input adds."""
-    start, steps = {name: constant.prior for name, constant in form.constants.items()}, MOST_STEPS
+    start, steps = {name: constant.prior for name, constant in form.constants.items()}, MAX_STEPS
     if (stride := len(measured) // ROWS_FOR_A_START) > 2:
         some = slice(None, None, stride)
         start |= fit_form(form, take(columns, some), measured[some], series[some])[0]
@@ -85,6 +85,6 @@ def _stand_in_variance(form: Form, constants: Constants, known: Columns, name: s
 
 def _further_scatter(errors: Array, absent: Mask) -> float:
     """The variance that tests without a part have beyond the others', if there are enough of both to tell."""
-    if min(absent.sum(), (~absent).sum()) < LEAST_TO_COMPARE:
+    if min(absent.sum(), (~absent).sum()) < MIN_TO_COMPARE:
         return 0.0
     return max(float(np.mean(errors[absent] ** 2) - np.mean(errors[~absent] ** 2)), 0.0)

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
-from frpbond.models.tracing import Node
+from frpbond.models.tracing.graph import Node
 
 WIDTH = 110  # of a line of exported code
 

@@ -1,6 +1,6 @@
 """The Bayesian update of a laboratory's correction, and the prior that it starts from.
 
-With the features Φ of `models.trends`, the errors of a model on one laboratory's designs are
+With the features Φ of `trends`, the errors of a model on one laboratory's designs are
 
     e = Φ w + noise,    w ~ N(0, diag(s²)),    noise ~ N(0, N)                                  (1)
 
@@ -22,17 +22,17 @@ covariance K = Σⱼ vⱼ Kⱼ by (1), and this step never lowers their likeliho
     vⱼ ← vⱼ √(Σ eᵀK⁻¹KⱼK⁻¹e / Σ tr K⁻¹Kⱼ),    with each sum over the series                     (4)
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.learn.levenberg_marquardt import least_squares
-from frpbond.models.model import Model
-from frpbond.models.predictor import has_relative_errors, prediction_errors
+from frpbond.models.predictors.calibrated.trends import FAR, PREDICTION, Trends
 from frpbond.models.random_effects import Designs, Whitening
-from frpbond.models.trends import FAR, PREDICTION, Trends
 from frpbond.problems.forms.form import Deviations
+from frpbond.problems.problem import Problem
 
 PRIOR_DESIGNS = 12  # ν
 UNKNOWN_SCATTER = 0.3  # in logarithms, for a model whose error was never measured
@@ -74,15 +74,13 @@ class Prior(NamedTuple):
 class Laboratory:
     """Some tests as designs, each with its features and its mean error."""
 
-    def __init__(self, model: Model, trends: Trends, tests: Columns) -> None:
-        problem = model.problem
+    def __init__(self, problem: Problem, trends: Trends, tests: Columns) -> None:
         # Tests of equal concrete or masonry strength count as a batch, which `Designs` treats as a series.
         strength = tests.get("fc", tests.get("fut", np.zeros(row_count(tests))))
         batches = np.unique_inverse(strength).inverse_indices
         self.designs = Designs({q.name: tests[q.name] for q in problem.inputs}, batches)
-        self.features = trends.features(self.designs.columns, trends.base.median(self.designs.columns))
-        relative = has_relative_errors(problem, trends.base)
-        self.test_errors = prediction_errors(tests[problem.target.name], trends.base.median(tests), relative)
+        self.features = trends.features(self.designs.columns, trends.base.estimate(self.designs.columns))
+        self.test_errors = trends.base.errors(tests[problem.target.name], trends.base.median(tests))
         self.errors = self.designs.means(self.test_errors)
 
 
@@ -99,7 +97,7 @@ def update(
     trends: Trends,
     laboratory: Laboratory,
     least_factor: float = 0.0,
-    earlier: tuple[Array, Array] | None = None,
+    earlier: Sequence[Array] = (),
 ) -> Posterior:
     """`earlier` is the mean and root of a posterior from other tests, which takes the place of N(0, diag(s²))."""
     whiten = Whitening(laboratory.designs, Deviations(prior.batch, prior.design, prior.replicate), [])
@@ -123,9 +121,9 @@ def bounded_weights(A: Array, b: Array, s: Array, trends: Trends) -> Array:
     return np.maximum(s * u, least)
 
 
-def learn_prior(model: Model, trends: Trends, tests: Columns, series: Indices) -> Prior:
+def learn_prior(problem: Problem, trends: Trends, tests: Columns, series: Indices) -> Prior:
     """How the series of a literature depart from a model that was fitted to them all."""
-    laboratories = [Laboratory(model, trends, take(tests, series == label)) for label in np.unique(series)]
+    laboratories = [Laboratory(problem, trends, take(tests, series == label)) for label in np.unique(series)]
     within = [lab.test_errors - lab.errors[lab.designs.of_test] for lab in laboratories]
     repeats = len(series) - sum(len(lab.errors) for lab in laboratories)
     replicate = np.sum(np.concatenate(within) ** 2) / repeats
