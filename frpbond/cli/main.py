@@ -4,12 +4,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextvars import copy_context
 from functools import partial
 from importlib import import_module
 
 from frpbond import __version__
 from frpbond.cli.parser import Parser
-from frpbond.errors import InputError
+from frpbond.errors import AT_COMMAND, InputError
 
 COMMANDS = {
     "predict": "predict the strength of specimens, with every published equation beside it",
@@ -57,8 +58,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A specimen's name may be in a script that the terminal lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        args = build_parser().parse_args(argv)
-        args.run(args)
+        copy_context().run(_run, argv)
         sys.stdout.flush()
     except InputError as error:
         return _fail(str(error), 2)
@@ -73,6 +73,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
     return 0
+
+
+def _run(argv: Sequence[str] | None) -> None:
+    from frpbond.problems.units import SYSTEM
+
+    AT_COMMAND.set(True)
+    args = build_parser().parse_args(argv)
+    SYSTEM.set(getattr(args, "units", "si"))
+    args.run(args)
 
 
 def _fail(message: str, status: int) -> int:

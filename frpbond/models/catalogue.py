@@ -78,7 +78,9 @@ def _ready_model(problem: Problem, name: str) -> Model:
         problem, problem.equation(problem.reference if name == RECOMMENDED else name)
     )
     domain = (
-        _ready_model(problem, RECOMMENDED).domain if problem.shipped else Domain(dict(problem.tested_ranges))
+        _ready_model(problem, RECOMMENDED).domain
+        if problem.shipped
+        else Domain(dict(problem.tested_ranges), tested=False)
     )
     standing = "not fitted to tests" if problem.shipped else "unvalidated for want of tests"
     card = Card(f"the published equation of {predictor.method}, {standing}")

@@ -121,6 +121,7 @@ class Domain:
     clusters: Clusters | None = None
     # For an input that is 0 where a part is missing: the least value above 0 that was tested.
     least_nonzero: dict[str, float] = field(default_factory=dict)
+    tested: bool = True  # False for an equation's own ranges, which no test of ours bears out
 
     def __post_init__(self) -> None:
         if self.clusters and not set(self.clusters.offsets) <= set(self.ranges):
@@ -136,6 +137,16 @@ class Domain:
             name: float(np.min(x[x > 0])) for name, x in columns.items() if name in parts and np.any(x > 0)
         }
         return cls(ranges, Clusters.fit({name: columns[name] for name in jointly}), least)
+
+    @classmethod
+    def of_tests(cls, problem: Problem, tests: Columns, read: Collection[str]) -> Self:
+        """Every input that a specimen must have counts, used or not. An optional one counts if it is `read`."""
+        inputs = problem.usable_inputs(tests)
+        always = [q.name for q in inputs if (q.required or q.default is not None) and not q.choices]
+        names = [q.name for q in inputs if q.name in always or q.name in read]
+        return cls.fit(
+            {name: tests[name] for name in names}, always, {*problem.part_of, *problem.part_of.values()}
+        )
 
     def including(self, tests: Columns) -> "Domain":
         """This domain with a laboratory's tests in it too, if enough of them lie outside to mark out a region."""
@@ -167,7 +178,9 @@ class Domain:
 
     def typical_specimens(self, problem: Problem) -> dict[str, Array]:
         """A few made-up specimens amid the tests, with the optional inputs absent."""
-        typical = self.typical()
+        typical = (
+            self.typical() or Domain({q.name: q.plausible for q in problem.inputs if q.required}).typical()
+        )
         absent = {q.name: np.nan if q.default is None else q.default for q in problem.inputs}
         columns = {name: np.full(row_count(typical), value) for name, value in absent.items()}
         return problem.without_missing_parts(columns | typical)
@@ -176,10 +189,29 @@ class Domain:
         return self.clusters.remoteness(columns) if self.clusters else 0.0
 
     def contains(self, columns: Columns, remoteness: Array | float) -> Mask:
-        outside: Any = remoteness > 1
+        """Nothing is inside a domain that has no tests behind it."""
+        outside: Any = remoteness > 1 if self.tested else ~(0 * next(iter(columns.values())) > 0)
         for name in self.ranges:
             outside = outside | self._out_of_range(name, columns[name])
         return ~outside
+
+    def remark(self, problem: Problem, specimen: Columns) -> str:
+        """The check of one specimen, in words."""
+        names, beyond = self.unusual(specimen)[0], []
+        for name in names:
+            (low, high), value, quantity = self.span(name), specimen[name][0], problem.quantity(name)
+            tested_zero = value == 0 and self.ranges[name][0] == 0  # the span leaves out a missing part's 0
+            if quantity.choices:
+                beyond.append(f"no test has {name} = {quantity.show(value)}")
+            elif not (low <= value <= high or tested_zero):
+                beyond.append(
+                    f"{name} = {quantity.show(value)} is outside the tested {quantity.span(low, high)}"
+                )
+        if not self.tested:
+            return "; ".join(["no tests stand behind this model", *beyond])
+        if not names:
+            return "tests lie near this specimen" if self.clusters else "every input is in range"
+        return "; ".join(beyond) or f"no test has such {' and '.join(names)} together with the other inputs"
 
     @np.errstate(all="ignore")
     def unusual(self, columns: Columns) -> list[list[str]]:
@@ -189,6 +221,8 @@ class Domain:
             in_range = ~np.any(list(blamed.values()), axis=0)
             for name, odd in self.clusters.least_typical(columns).items():
                 blamed[name] |= odd & in_range
+        if not blamed:
+            return [[] for _ in range(row_count(columns))]
         return [list(compress(blamed, row)) for row in np.column_stack(list(blamed.values())).tolist()]
 
     def _out_of_range(self, name: str, values: Array) -> Mask:

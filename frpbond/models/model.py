@@ -20,6 +20,8 @@ from frpbond.models.predictors.protocol import Predictor
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Outcome, Problem
 from frpbond.problems.quantity import Quantity
+from frpbond.results import Tabular
+from frpbond.tables.account import Reading
 
 BLOCK = 4096  # specimens at a time, which bounds the memory and keeps the intermediate arrays in the cache
 MAX_RESULT = 1e300  # stands for "finite", which a spreadsheet cannot ask
@@ -33,6 +35,7 @@ class Model:
     interval: Interval | None  # None where no tests support fractiles
     domain: Domain
     card: Card
+    reading: Reading | None = None  # of the table that it was just fitted to; a file does not keep it
 
     def __repr__(self) -> str:
         return f"<Model {self.name!r} for {self.problem.name}>"
@@ -134,6 +137,7 @@ class Model:
                 for name in self.inputs
             ],
             "own_inputs": [q.to_state() for q in problem.inputs if q.name not in registered],
+            "tested": domain.tested,
             "least_nonzero": domain.least_nonzero,
             "card": asdict(self.card),
             "predictor": predictor_to_state(self.predictor),
@@ -154,6 +158,7 @@ class Model:
             {e["name"]: (float(e["range"][0]), float(e["range"][1])) for e in inputs if e["range"]},
             Clusters.from_state(document["clusters"]) if document["clusters"] else None,
             {name: float(value) for name, value in document["least_nonzero"].items()},
+            bool(document["tested"]),
         )
         predictor = predictor_from_state(problem, document["predictor"])
         interval = Interval(**document["interval"]) if document["interval"] else None
@@ -167,13 +172,14 @@ class Model:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Prediction:
+class Prediction(Tabular):
     """Values are in the target's unit and in the shape of the inputs: scalars if every input was one."""
 
     model: Model
     columns: Columns  # the inputs, flat
     results: dict[str, Any]  # what `Model.formula` gave, flat
     shape: tuple[int, ...]
+    reading: Reading | None = None  # where the specimens came from a table
 
     @property
     def predicted(self) -> Any:
@@ -209,8 +215,17 @@ class Prediction:
     @property
     def effective_length(self) -> Any:
         """The model's own effective bond length, in mm, or None if it has none."""
-        predictor = self.model.predictor
-        return self._shaped(predictor.estimate(self.columns).terms.get("Le") if predictor.form else None)
+        return self.terms.get("Le") if self.model.predictor.form else None
+
+    @cached_property
+    def terms(self) -> dict[str, Any]:
+        """The model's named steps, such as its base and its correction. A term that is a choice holds words."""
+        predictor, terms = self.model.predictor, {}
+        words = predictor.form.words if predictor.form else {}
+        for name, term in predictor.estimate(self.columns).terms.items():
+            flat = np.broadcast_to(term, len(self))
+            terms[name] = self._shaped(np.take(words[name], flat.astype(int)) if name in words else flat)
+        return terms
 
     @property
     def effective_lengths(self) -> dict[str, Any]:
@@ -230,7 +245,7 @@ class Prediction:
 
     def part(self, rows: slice, shape: tuple[int, ...] = (-1,)) -> "Prediction":
         """Some of the specimens: flat, or with `shape=()` a single one as scalars."""
-        return Prediction(self.model, take(self.columns, rows), take(self.results, rows), shape)
+        return Prediction(self.model, take(self.columns, rows), take(self.results, rows), shape, self.reading)
 
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""
@@ -246,20 +261,7 @@ class Prediction:
 
     def domain_remark(self, row: int = 0) -> str:
         """The domain check of one specimen, in words."""
-        names, domain = self.unusual(row), self.model.domain
-        if not names:
-            return "tests lie near this specimen" if domain.clusters else "every input is in range"
-        beyond = []
-        for name in names:
-            (low, high), value = domain.span(name), self.columns[name][row]
-            # The span leaves out the 0 of a missing part.
-            tested_zero = value == 0 and domain.ranges[name][0] == 0
-            if not (low <= value <= high or tested_zero):
-                unit = self.model.problem.quantity(name).unit
-                beyond.append(
-                    f"{name} = {value:.4g} is outside the tested {low:.4g} to {high:.4g} {unit}".strip()
-                )
-        return "; ".join(beyond) or f"no test has such {' and '.join(names)} together with the other inputs"
+        return self.model.domain.remark(self.model.problem, take(self.columns, slice(row, row + 1 or None)))
 
     def _shaped(self, flat: Array | None) -> Any:
         if flat is None:
@@ -269,6 +271,23 @@ class Prediction:
     def __len__(self) -> int:
         return len(self.results["predicted"])
 
-    def __repr__(self) -> str:
-        shown = ", ".join(f"{key}={self._shaped(values)!r}" for key, values in self.results.items())
-        return f"Prediction({shown})"
+    def table(self) -> dict[str, Any]:
+        """The inputs that any specimen has, then the results."""
+        given = [
+            q
+            for q in map(self.model.problem.quantity, self.model.inputs)
+            if not np.isnan(self.columns[q.name]).all()
+        ]
+        return {q.name: q.cells(self.columns[q.name]) for q in given} | self.results
+
+    def summary(self) -> str:
+        target = self.model.problem.target
+        if len(self) > 1:
+            values = self.results["predicted"]
+            inside = f"{self.results['in_domain'].sum():,} in domain"
+            return (
+                f"{len(self):,} specimens, {target.name} {target.span(values.min(), values.max())}, {inside}"
+            )
+        one = {key: values[0] for key, values in self.results.items()}
+        fractiles = f" (5% to 95%: {target.span(one['lower'], one['upper'])})" if "lower" in one else ""
+        return f"{target.name} = {target.show(one['predicted'])}{fractiles}, {'in' if one['in_domain'] else 'OUT OF'} domain"

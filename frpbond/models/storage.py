@@ -74,5 +74,6 @@ def _from_version_1(document: Document) -> Document:
         saved["state"]["form"] = f"{document['problem']}-1"
     if saved["kind"] == "equation":
         saved["state"]["version"] = 1
+    document["tested"] = bool(document["clusters"] or document["card"]["rows"])
     own = document["inputs"] if document["problem"] == "custom" else []
     return document | {"own_inputs": [{"name": e["name"], "meaning": "input from your table"} for e in own]}

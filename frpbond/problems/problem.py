@@ -41,6 +41,8 @@ class Problem:
     inputs: tuple[Quantity, ...]
     target: Quantity
     equations: tuple[Equation, ...] = ()
+    related: tuple[Equation, ...] = ()  # published values that are not the target
+    by_code: "Problem | None" = None  # the member as design codes see it: its equations are the codes
     reference: str = ""  # the equation that fitted models are held against, and the default if none ships
     forms: tuple[Form, ...] = ()  # every version that a model file may name, the one to fit last
     database: str = ""  # of its published tests

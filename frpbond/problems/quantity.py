@@ -13,7 +13,7 @@ import numpy as np
 from frpbond.arrays import Array, Mask
 from frpbond.errors import InputError
 from frpbond.problems.text import name_key, split_number
-from frpbond.problems.units import factor, same_kind
+from frpbond.problems.units import SYSTEM, display_unit, display_value, factor, same_kind
 
 LARGEST = 1e100  # squares of larger numbers would overflow
 
@@ -93,7 +93,8 @@ class Quantity:
         if self.choices:
             return f"{self.name} is {value:g}: give {self.expected}"
         verdict = "impossible" if math.isinf(value) or value <= 0 <= self.plausible[0] else "implausible"
-        message = f"{self.name} is {self.show(value, 10)}, which is {verdict}: give {self.expected}"
+        typed = f"{value:.10g} {self.unit}".rstrip()
+        message = f"{self.name} is {typed}, which is {verdict}: give {self.expected}"
         units = self.likely_units(value)[:2] if suggest_unit else []
         if not units:
             return message
@@ -117,12 +118,27 @@ class Quantity:
         if self.choices:
             return f"{', '.join(self.choices[:-1])} or {self.choices[-1]}"
         low, high = self.plausible
-        start = f"0, or {self.least_nonzero:g}" if self.least_nonzero else f"{low:g}"
-        return f"{start} to {self.show(high, 10)}"
+        if self.least_nonzero:
+            return f"0, or {self.span(self.least_nonzero, high, 7)}"
+        return self.span(low, high, 7)
 
     def show(self, value: float, digits: int = 4) -> str:
-        """A value with its unit, or a choice's word."""
-        return self.choices[int(value)] if self.choices else f"{value:.{digits}g} {self.unit}".rstrip()
+        """A value with its unit in the user's system, or a choice's word."""
+        if self.choices:
+            return self.choices[int(value)]
+        system = SYSTEM.get()
+        return (
+            f"{display_value(value, self.unit, system):.{digits}g} {display_unit(self.unit, system)}".rstrip()
+        )
+
+    def cells(self, values: Array) -> Any:
+        """A column for a table: the numbers, or the choices' words with "" where one is absent."""
+        if not self.choices:
+            return values
+        return np.take([*self.choices, ""], np.nan_to_num(values, nan=-1).astype(int))
+
+    def span(self, low: float, high: float, digits: int = 4) -> str:
+        return f"{display_value(low, self.unit, SYSTEM.get()):.{digits}g} to {self.show(high, digits)}"
 
     def _code(self, text: str) -> float:
         """Digits are refused: every laboratory numbers its categories in its own way."""

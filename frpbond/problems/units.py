@@ -1,5 +1,6 @@
 """The one table of units."""
 
+from contextvars import ContextVar
 from typing import Any
 from unicodedata import normalize
 
@@ -57,6 +58,9 @@ US_UNITS = {
     "mm³": "in³",
     "g/m²": "oz/yd²",
 }
+
+# The system in which messages show values. The command sets it from --units.
+SYSTEM = ContextVar("system", default="si")
 
 
 def _key(text: str) -> str:

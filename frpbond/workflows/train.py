@@ -63,7 +63,9 @@ def train(
         accuracy=_accuracy(problem, recipe.name, columns, unseen),
         notes=tuple(remarks),
     )
-    return Model(problem, recipe.name, predictor, interval, _domain(problem, columns, predictor), card)
+    return Model(
+        problem, recipe.name, predictor, interval, Domain.of_tests(problem, columns, predictor.inputs), card
+    )
 
 
 def score(name: str, measured: Array, predicted: Array) -> Score:
@@ -118,12 +120,3 @@ def _accuracy(problem: Problem, name: str, columns: Columns, unseen: Array) -> t
         if (applies := ~np.isnan(published)).any():
             scores.append(score(f"{reference}, as published", measured[applies], published[applies]))
     return tuple(scores)
-
-
-def _domain(problem: Problem, columns: Columns, predictor: Predictor) -> Domain:
-    """Every input that a specimen must have counts, used or not. An optional one counts if the predictor reads it."""
-    inputs = problem.usable_inputs(columns)
-    always = [q.name for q in inputs if (q.required or q.default is not None) and not q.choices]
-    names = [q.name for q in inputs if q.name in always or q.name in predictor.inputs]
-    parts = {*problem.part_of, *problem.part_of.values()}
-    return Domain.fit({name: columns[name] for name in names}, jointly=always, parts=parts)

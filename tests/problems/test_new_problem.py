@@ -3,6 +3,7 @@
 import json
 import runpy
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,9 @@ from frpbond.tables.writer import write_table
 def toy(command, monkeypatch):
     """Registers toy.py, and writes tests that are 1.2 times its equation."""
     monkeypatch.setattr(problems, "__path__", [*problems.__path__, str(Path(__file__).parent)])
+    monkeypatch.setattr(
+        "frpbond.cli.study.local_pool", ThreadPoolExecutor
+    )  # another process would not know it
     problems.PROBLEMS.append("toy")
     rng = np.random.default_rng(0)
     hef, fc = rng.uniform(50, 200, 60), rng.uniform(20, 60, 60)
@@ -28,7 +32,8 @@ def toy(command, monkeypatch):
 
 def test_every_command_works_on_a_new_problem(toy, command):
     specimen = "--hef 100 --fc 25"
-    assert toy(f"predict toy {specimen}")["predicted"] == pytest.approx(50)
+    published = toy(f"predict toy {specimen}")
+    assert (published["predicted"], published["in_domain"]) == (pytest.approx(50), False)
     for fit in ("train toy tests.csv --model mars", "calibrate toy tests.csv", "train toy tests.csv"):
         command(f"{fit} -o model.json")
         predicted = toy(f"predict toy {specimen} --model model.json --report sheet.html")["predicted"]

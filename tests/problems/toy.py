@@ -32,7 +32,6 @@ PROBLEM = Problem(
     equations=equations_for("toy", FAMILY),
     reference="cone",
     forms=(Form("toy-1", anchor, CONSTANTS, Deviations(0.1, 0.1, 0.1)),),
-    tested_ranges={"hef": (50, 200), "fc": (20, 60)},
     rising=("hef", "fc"),
     solvable=("hef",),
     natural_input="hef",

@@ -57,9 +57,8 @@ class MechanicsPredictor(Predictor):
         """The formula with its constants, an assignment a line, in the problem's units."""
         from frpbond.models.tracing.printing import printed, trace_terms
 
-        text = printed(
-            *trace_terms(lambda inputs: self.form.terms(inputs, self.constants), self.inputs), digits
-        )
+        traced = trace_terms(lambda inputs: self.form.terms(inputs, self.constants), self.inputs)
+        text = printed(*traced, digits, self.form.solved)
         stand_ins = ", ".join(f"{name} = {value:g}" for name, value in self.form.stand_ins.items())
         return f"{text}\n# where absent: {stand_ins}" if stand_ins else text
 

@@ -1,6 +1,6 @@
 """A function of named terms as a plain formula, an assignment a line."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, ClassVar
 
 from frpbond.models.tracing.graph import Graph, Node
@@ -38,9 +38,12 @@ def trace_terms(
     return given, {name: node_of(term, graph) for name, term in terms.items()}
 
 
-def printed(given: Mapping[str, Node], terms: Mapping[str, Node], digits: int) -> str:
+def printed(
+    given: Mapping[str, Node], terms: Mapping[str, Node], digits: int, solved: Collection[str] = ()
+) -> str:
     names, lines = {node: name for name, node in given.items()}, []
     for name, node in terms.items():
-        lines.append(f"{name} = {PlainSyntax(names, digits).reference(node)}")
+        expression = "found by iteration" if name in solved else PlainSyntax(names, digits).reference(node)
+        lines.append(f"{name} = {expression}")
         names.setdefault(node, name)
     return "\n".join(lines)

@@ -72,9 +72,11 @@ class Form(NamedTuple):
     constants: dict[str, Constant]
     weighting: Deviations  # what the fit assumes when it weighs the tests
     units: Mapping[str, str] = {}  # of the terms
+    words: Mapping[str, tuple[str, ...]] = {}  # for a term that is a choice, such as what governs
+    solved: tuple[str, ...] = ()  # the terms that are found by iteration, and so are not printed in full
     # Further ways in which series differ: for each, the shift of every test's logarithm at one deviation.
     series_trends: Callable[[Columns], list[Array]] = _no_trends
-    stand_ins: Constants = {}  # for each optional input, its value where it is absent
+    stand_ins: Mapping[str, float] = {}  # for each optional input, its value where it is absent
     parts: tuple[str, ...] = ()  # inputs that are 0 where a part is absent, and tests may then scatter more
     # From the terms, if the result is a product of factors that each obey mechanics.
     factors: Callable[[Mapping[str, Value], Constants], dict[str, Factor]] = _no_factors

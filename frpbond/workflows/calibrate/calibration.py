@@ -9,6 +9,7 @@ import numpy as np
 from frpbond.arrays import Columns, take
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.card import Card, Score
+from frpbond.models.domain import Domain
 from frpbond.models.interval import Interval
 from frpbond.models.model import Model
 from frpbond.workflows.calibrate.methods import METHODS, adapt, check_method
@@ -61,7 +62,11 @@ def calibrate(
         notes=_notes(model, cautions, accuracy, interval),
     )
     name = f"{model.name.removesuffix(', calibrated')}, calibrated"
-    return Model(model.problem, name, predictor, interval, model.domain.including(tests), card)
+    if model.domain.tested:
+        domain = model.domain.including(tests)
+    else:
+        domain = Domain.of_tests(model.problem, tests, predictor.inputs) if folds else model.domain
+    return Model(model.problem, name, predictor, interval, domain, card)
 
 
 def _notes(
