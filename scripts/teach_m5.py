@@ -18,7 +18,11 @@ def curve(X):
 
 
 y = curve(X) + rng.normal(0, 0.5, len(X))
-stages = {"Grown": M5Tree(prune=False, smoothing=0), "Pruned": M5Tree(smoothing=0), "Smoothed": M5Tree()}
+stages = {
+    "Grown": M5Tree(prune=False, smoothing=0, **M5Tree.TEXTBOOK),
+    "Pruned": M5Tree(smoothing=0, **M5Tree.TEXTBOOK),
+    "Smoothed": M5Tree(**M5Tree.TEXTBOOK),
+}
 
 with figure(path, columns=3) as panels:
     for panel, (stage, model) in zip(panels, stages.items(), strict=True):

@@ -21,7 +21,7 @@ y = curve(x) + rng.normal(0, 0.6, len(x))
 
 def train(**settings):
     """With no least gain the forward pass goes on until it runs out of terms."""
-    return MARS(max_degree=1, min_gain=0, **settings).fit(x[:, None], y)
+    return MARS(max_degree=1, min_gain=0, **MARS.TEXTBOOK, **settings).fit(x[:, None], y)
 
 
 def error_with_knot(t):

@@ -9,6 +9,7 @@ from frpbond.audit.check import Check
 TOPICS = {
     "derivatives": "Derivatives against numerical differentiation",
     "steps": "Levenberg-Marquardt steps against direct algebra",
+    "networks": "Whole network fits against their textbook forms",
     "searches": "MARS and M5 against their plain forms",
     "equations": "Equations against their check values",
     "models": "Shipped models against their checksums",

@@ -15,9 +15,11 @@ TOLERANCE = 1e-7
 PLAIN_FORMS: dict[type, type] = {MARS: PlainMARS, M5Tree: PlainM5}
 FITS: dict[str, tuple[type, dict[str, Any]]] = {
     "MARS": (MARS, {}),
-    "MARS with close knots": (MARS, {"max_terms": 11, "minspan": 3, "endspan": 2, "penalty": 1}),
+    "MARS with close knots": (MARS, {"max_terms": 9, "minspan": 3, "endspan": 4, "penalty": 1}),
+    "textbook MARS": (MARS, MARS.TEXTBOOK),
     "M5": (M5Tree, {}),
     "M5 as grown": (M5Tree, {"prune": False, "smoothing": 0}),
+    "textbook M5": (M5Tree, M5Tree.TEXTBOOK),
 }
 
 

@@ -1,6 +1,8 @@
 """What MARS and M5 share. Both work in the inputs' own units, and print as text that runs as Python."""
 
+import math
 from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,6 +10,43 @@ from .base import Array, Regressor, require_fitted
 from .validation import check_count
 
 MAX_DECADES = 100  # so that sums of squares neither overflow nor vanish
+
+
+class Limits(NamedTuple):
+    """A range that values are held in. An infinite end holds nothing, and leaves no trace in a formula."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+    @classmethod
+    def of(cls, values: Array) -> "Limits":
+        return cls(float(values.min()), float(values.max()))
+
+    def hold(self, values: Array) -> Array:
+        if self.low > -math.inf:
+            values = np.maximum(values, self.low)
+        return np.minimum(values, self.high) if self.high < math.inf else values
+
+    def text(self, expression: str, digits: int | None) -> str:
+        """`hold`, as Python.
+
+        >>> Limits(0, 2 / 3).text("a", digits=2), Limits(high=5).text("a", None)
+        ('min(0.67, max(0, a))', 'min(5, a)')
+        """
+        if self.low > -math.inf:
+            expression = f"max({number(self.low, digits)}, {expression})"
+        return f"min({number(self.high, digits)}, {expression})" if self.high < math.inf else expression
+
+    def to_state(self) -> list[float | None]:
+        return [end if math.isfinite(end) else None for end in self]
+
+    @classmethod
+    def from_state(cls, state: Any) -> "Limits":
+        low, high = state
+        limits = cls(-math.inf if low is None else float(low), math.inf if high is None else float(high))
+        if not (limits.low <= limits.high and limits.low < math.inf and limits.high > -math.inf):
+            raise ValueError(f"The limits {state} are not a range.")
+        return limits
 
 
 def check_widths(rows: Array, factors: int) -> None:

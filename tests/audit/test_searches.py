@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from frpbond.audit import searches
 from frpbond.learn import MARS, M5Tree, m5, mars
 from frpbond.learn.m5 import models, splits
-from frpbond.learn.mars import backward, knots
+from frpbond.learn.mars import backward, forward, knots
+from frpbond.learn.mars_m5 import Limits
 
 tables = st.builds(
     lambda seed, rows, kind: list(searches.generated_tables(seed, rows).values())[kind],
@@ -45,6 +46,8 @@ FAULTS = {
     "the wrong term dropped": ("MARS", backward, "TIE", 100.0),
     "no charge for a knot": ("MARS", mars, "gcv", lambda rss, terms, n, _: backward.gcv(rss, terms, n, 0)),
     "cuts that are only nearly the best": ("M5", splits, "ROUNDING", 0.01),
+    "replicates that fill an end span": ("MARS", forward, "first_replicates", lambda X: None),
+    "nothing held in its range": ("M5", Limits, "hold", lambda _, values: values),
     "no handicap": ("M5", splits, "END_HANDICAP", 0.0),
     "terms dropped too readily": ("M5", models, "TIE", 0.2),
     "subtrees pruned too readily": ("M5", m5, "TIE", 0.2),
@@ -55,5 +58,5 @@ FAULTS = {
 def test_each_check_can_fail(fault, monkeypatch):
     name, *patch = FAULTS[fault]
     monkeypatch.setattr(*patch)
-    monkeypatch.setattr(searches, "FITS", {k: v for k, v in searches.FITS.items() if k.startswith(name)})
+    monkeypatch.setattr(searches, "FITS", {k: v for k, v in searches.FITS.items() if name in k})
     assert any(not check.passed for check in searches.checks())

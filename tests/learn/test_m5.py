@@ -55,19 +55,38 @@ def test_a_leaf_has_slopes_where_a_large_step_ends_the_growth():
 
 def test_a_plane_is_one_leaf_without_its_idle_and_dependent_inputs():
     a, b, idle = np.random.default_rng(0).random((3, 30))
-    model = M5Tree().fit(np.column_stack([a, 2 * a, 3 * a, b, idle]), 1 + 2 * a - 3 * b)
+    model = M5Tree(bounded=False).fit(np.column_stack([a, 2 * a, 3 * a, b, idle]), 1 + 2 * a - 3 * b)
     assert model.describe(digits=8) == "y = 1 + 2 * x0 - 3 * x3  # 30 rows"
 
 
 def test_smoothing_on_the_coefficients_equals_passing_each_prediction_up():
     X, y = waves(400)
-    own = [M5Tree(max_depth=depth, prune=False, smoothing=0).fit(X, y) for depth in range(4)]
+    own = [M5Tree(max_depth=depth, prune=False, smoothing=0, bounded=False).fit(X, y) for depth in range(4)]
     p = own[3].predict(X)
     for child, parent in zip(own[:0:-1], own[-2::-1], strict=True):
         n = child.tree_.size[child.tree_.leaves_of(X)]
         p = (n * p + 15 * parent.predict(X)) / (n + 15)
     assert own[3].n_leaves_ == 8
-    np.testing.assert_allclose(M5Tree(max_depth=3, prune=False).fit(X, y).predict(X), p, atol=1e-10)
+    np.testing.assert_allclose(
+        M5Tree(max_depth=3, prune=False).fit(X, y).predict(X), p.clip(y.min(), y.max()), atol=1e-10
+    )
+
+
+def test_the_ridge_by_hand():
+    """Σx² = 12, Σxy = 36 and var(x) = 1. Least squares leaves an RSS of 12 on 10 degrees of freedom."""
+    x, y = np.array([[-1.0], [-1], [1], [1]] * 3), np.array([-4.0, -2, 2, 4] * 3)
+    s2 = (12 / 10) / 10  # as a share of the target's variance, 10
+    assert M5Tree(max_depth=0).fit(x, y).tree_.models[0, 0] == pytest.approx(36 / (12 + 10 * s2))
+
+
+def test_an_input_that_barely_varies_in_a_node_gets_no_steep_slope_there():
+    rng = np.random.default_rng(0)
+    kind, batch = np.repeat([0.0, 1.0], 40), np.tile([0.0, 1.0], 40)
+    thickness = np.where(kind, rng.uniform(0.1, 1.4, 80), 0.165 + 0.005 * batch)
+    X, y = np.column_stack([kind, thickness]), 3 * kind + 0.3 * batch * (1 - kind) + rng.normal(0, 0.1, 80)
+    textbook, default = (M5Tree(ridge=ridge, bounded=False, max_depth=1).fit(X, y) for ridge in (0, 10))
+    assert textbook.predict([[0, 1.2]]) > 30
+    assert abs(default.predict([[0, 1.2]])) < 1
 
 
 def test_the_estimated_error_by_hand():
@@ -84,7 +103,7 @@ def test_a_subtree_stays_just_when_it_pays_for_its_parameters(step, leaves):
     """
     x = np.repeat([0.0, 1.0, 2.0], 4)[:, None]
     y = np.tile([-1.0, 1.0], 6) + step * (x[:, 0] == 1)
-    assert M5Tree().fit(x, y).n_leaves_ == leaves
+    assert M5Tree(ridge=0).fit(x, y).n_leaves_ == leaves
 
 
 @pytest.mark.parametrize("inputs", [3, 50])
@@ -204,7 +223,15 @@ def test_a_state_that_is_no_tree_is_refused(damage):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("min_leaf", 0), ("min_deviation", 2), ("max_depth", -1), ("prune", "no"), ("smoothing", np.inf)],
+    [
+        ("min_leaf", 0),
+        ("min_deviation", 2),
+        ("max_depth", -1),
+        ("prune", "no"),
+        ("smoothing", np.inf),
+        ("ridge", -1),
+        ("bounded", "no"),
+    ],
 )
 def test_a_bad_setting_is_named(name, value):
     with pytest.raises(ValueError, match=name):

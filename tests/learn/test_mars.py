@@ -67,13 +67,13 @@ def test_a_skewed_input_is_followed_over_four_decades():
 
 def test_a_straight_line_has_no_knot_and_goes_on_past_the_rows():
     X = np.random.default_rng(0).random((100, 2))
-    model = MARS().fit(X, X @ [2, -3])
+    model = MARS(bounded=False).fit(X, X @ [2, -3])
     np.testing.assert_allclose(model.predict([[-5, 9], [9, -5]]), [-37, 33])
 
 
 def test_the_coefficients_and_traces_are_those_of_least_squares():
     X, y = friedman(200)
-    model = MARS().fit(X, y)
+    model = MARS(ridge=0).fit(X, y)
     B = np.column_stack([np.ones(200), columns_of(model, X)])
     coefficients, (rss,), *_ = np.linalg.lstsq(B, y)
     np.testing.assert_allclose([model.intercept_, *model.coefficients_], coefficients, rtol=1e-8)
@@ -129,6 +129,26 @@ def test_no_knot_is_placed_for_a_few_rows_beyond_many_tied_ones():
     assert MARS(endspan=2).fit(x, y).score(x, y) == pytest.approx(1)
 
 
+def test_replicates_of_one_specimen_do_not_fill_an_end_span():
+    x = np.append(np.arange(60.0), [61] * 12)[:, None]
+    y = x[:, 0] + 40 * (x[:, 0] == 61)
+
+    def highest_knot(**settings):
+        return max(term[0].knot for term in MARS(minspan=1, **settings).fit(x, y).terms_)
+
+    assert highest_knot(distinct=False) == 59
+    assert highest_knot() == 53  # the end span for one input is 7: 54 to 59, and 61
+
+
+def test_a_product_of_hinges_is_held_in_its_training_range():
+    """The rows lie in a triangle, where a·b is at most 1/4. At its missing corner the product would be 1."""
+    X = np.random.default_rng(0).random((2000, 3))
+    X = X[X[:, 0] + X[:, 1] < 1]
+    y = 20 * X[:, 0] * X[:, 1] + 30 * X[:, 2]
+    assert MARS(bounded=False).fit(X, y).predict([[1, 1, 0]]) == pytest.approx(20, abs=1)
+    assert MARS().fit(X, y).predict([[1, 1, 0]]) < 10  # well inside the range of y, which reaches 33
+
+
 def test_three_thicknesses_and_a_flag_have_their_one_knot_on_the_middle_thickness():
     X = np.tile([(t, flag) for t in (0.111, 0.167, 0.333) for flag in (0, 1)], (10, 1))
     y = 50 * np.abs(X[:, 0] - 0.167) + 4 * X[:, 1]
@@ -140,7 +160,7 @@ def test_terms_that_add_no_rank_are_skipped():
     rng = np.random.default_rng(0)
     x = rng.random(30)
     X = np.column_stack([x, 2 * x, 3 * x])
-    model = MARS(max_degree=1, min_gain=0, penalty=0, minspan=2, endspan=2).fit(X, np.sin(9 * x))
+    model = MARS(max_degree=1, min_gain=0, penalty=0, minspan=2, endspan=2, ridge=0).fit(X, np.sin(9 * x))
     assert np.diff(model.history_["forward_terms"]).tolist()[:4] == [2, 1, 1, 1]
     assert np.linalg.matrix_rank(np.c_[np.ones(30), columns_of(model, X)]) == 1 + len(model.terms_)
     assert {term[0].input for term in model.terms_} == {0}
@@ -162,7 +182,7 @@ def test_names_come_from_the_call_or_the_fit():
     x = np.arange(-3.0, 30)
     with pytest.raises(NotFittedError):
         MARS().describe()
-    model = MARS().fit({"depth": x}, x / 3)
+    model = MARS(bounded=False).fit({"depth": x}, x / 3)
     assert model.describe(digits=3) == "y = -1\n    + 0.333 * (depth + 3)"
     assert "(d + 3)" in model.describe(["d"])
     with pytest.raises(ValueError, match="each of the 1 inputs"):
@@ -183,6 +203,9 @@ def test_names_come_from_the_call_or_the_fit():
         {"coefficients": [1.0, 2.0]},
         {"coefficients": [np.inf]},
         {"intercept": np.nan},
+        {"limits": [2, 1], "term_limits": [[None, None]]},
+        {"limits": [np.nan, 1], "term_limits": [[None, None]]},
+        {"limits": [None, None], "term_limits": []},
     ],
 )
 def test_a_state_that_is_nonsense_is_refused(damage):
@@ -197,7 +220,17 @@ def test_a_state_that_is_nonsense_is_refused(damage):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("max_terms", 0), ("max_degree", 1.5), ("penalty", -1), ("minspan", 0), ("endspan", 0), ("min_gain", 2)],
+    [
+        ("max_terms", 0),
+        ("max_degree", 1.5),
+        ("penalty", -1),
+        ("minspan", 0),
+        ("endspan", 0),
+        ("min_gain", 2),
+        ("ridge", -1),
+        ("bounded", "no"),
+        ("distinct", None),
+    ],
 )
 def test_a_bad_setting_is_named(name, value):
     with pytest.raises(ValueError, match=name):

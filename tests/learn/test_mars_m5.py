@@ -55,6 +55,27 @@ def test_offsets_do_not_matter(estimator, table):
     np.testing.assert_allclose(moved, estimator().fit(X, y).predict(new), atol=1e-6)
 
 
+@given(tables())
+def test_no_prediction_leaves_the_range_of_the_targets(estimator, table):
+    X, y, new, rng = table
+    predicted = estimator().fit(X, y).predict(new * rng.uniform(-100, 100, new.shape))
+    assert y.min() <= predicted.min() <= predicted.max() <= y.max()
+
+
+def test_a_state_without_the_safeguards_is_the_textbook_method(estimator):
+    X = np.random.default_rng(0).random((60, 2))
+    textbook = estimator(**estimator.TEXTBOOK).fit(X, np.sin(4 * X[:, 0]) + X[:, 1])
+    state = textbook.to_state()
+    state["params"] = {
+        name: value for name, value in state["params"].items() if name not in estimator.TEXTBOOK
+    }
+    state["fitted"] = {name: value for name, value in state["fitted"].items() if "limits" not in name}
+    loaded = estimator.from_state(state)
+    assert loaded.get_params() == textbook.get_params()
+    assert loaded.predict(9 * X).tolist() == textbook.predict(9 * X).tolist()
+    assert loaded.describe() == textbook.describe()
+
+
 def test_only_the_constant_column_is_left_out(estimator):
     noise = np.random.default_rng(0).normal(size=(200, 3))
     X, y = [0.1, 0.1, 1e8] + noise * [0, 1e-12, 1], np.abs(noise[:, 1]) + noise[:, 2]

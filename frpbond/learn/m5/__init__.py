@@ -8,8 +8,8 @@ Symbols
 
 1. Grow (splits.py). Split each node where the standard deviation of the target falls most, until it has
    few rows or its target hardly varies.
-2. Fit (models.py). Give every node a linear model on the inputs that are tested at or below it, and drop
-   terms while its estimated error, √(RSS / n) (n + v) / (n − v), falls.
+2. Fit (models.py). Give every node a ridge regression on the inputs that are tested at or below it, and
+   drop terms while its estimated error, √(RSS / n) (n + v) / (n − v), falls.
 3. Prune, from the leaves up. A subtree stays only if its estimated error is below that of the node's own
    model. It pays for all that it has fitted, with one parameter for the threshold:
 
@@ -32,17 +32,18 @@ reference/m5.py does the same by recursion, one node at a time: read it first.
 Departures from the papers, besides those that each part lists. They average the children's estimated errors
 in place of (1), which charges nothing for the threshold and keeps many splits of pure noise. A node with ten
 rows for each input may use all inputs, so that a leaf has slopes even where a large step in the target ended
-the growth early. All inputs are numbers, and none may be missing.
+the growth early. The prediction is held in the training targets' range. All inputs are numbers, and none may
+be missing.
 """
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base import Array, Regressor, State
-from ..mars_m5 import check_widths, input_names
+from ..mars_m5 import Limits, check_widths, input_names
 from ..scaling import Scaler
 from ..validation import check_choice, check_count, check_number
 from .models import TIE, NodeModels, estimated_error, fit_node_models
@@ -118,7 +119,11 @@ class M5Tree(Regressor):
     min_deviation   a node is not split if its target's standard deviation is below this share of the whole's
     max_depth       the most tests on the way to a leaf; None is no limit
     prune           whether to replace subtrees by linear models where that lowers the estimated error
-    smoothing       k; 0 leaves each leaf its own least-squares model
+    smoothing       k; 0 leaves each leaf its own model
+    ridge           the weight of the penalty on each node's slopes; 0 is least squares
+    bounded         whether the prediction is held in the range of the training targets
+
+    `M5Tree(**M5Tree.TEXTBOOK)` turns off the two safeguards `ridge` and `bounded`.
 
     After `fit`, `tree_` is the `ModelTree`. It has `n_leaves_` of the `n_grown_leaves_` before pruning.
 
@@ -129,9 +134,13 @@ class M5Tree(Regressor):
         y = 1 + 0.5 * x0
     if x0 > 19.5:  # 20 rows
         y = 100 - 1 * x0
+    y = min(80, max(1, y))
     """
 
+    TEXTBOOK: ClassVar[dict[str, Any]] = {"ridge": 0.0, "bounded": False}
+
     tree_: ModelTree
+    limits_: Limits
     n_grown_leaves_: int
 
     def __init__(
@@ -142,12 +151,16 @@ class M5Tree(Regressor):
         max_depth: int | None = None,
         prune: bool = True,
         smoothing: float = 15.0,
+        ridge: float = 10.0,
+        bounded: bool = True,
     ) -> None:
         self.min_leaf = min_leaf
         self.min_deviation = min_deviation
         self.max_depth = max_depth
         self.prune = prune
         self.smoothing = smoothing
+        self.ridge = ridge
+        self.bounded = bounded
 
     @property
     def n_leaves_(self) -> int:
@@ -160,13 +173,16 @@ class M5Tree(Regressor):
             check_count("max_depth", self.max_depth, least=0)
         check_choice("prune", self.prune, (True, False))
         check_number("smoothing", self.smoothing, most=1e9)
+        check_number("ridge", self.ridge, most=1e9)
+        check_choice("bounded", self.bounded, (True, False))
         rows, target = self._begin_fit(X, y)
+        self.limits_ = Limits.of(target) if self.bounded else Limits()
         check_widths(rows, factors=1)
         scaler = Scaler.standard(target)  # the inputs need none: see models.moments
         target = scaler.apply(target)
 
         grown = grow(rows, target, self.min_leaf, self.min_deviation, self.max_depth)
-        models = fit_node_models(rows, target, grown, allowed_inputs(grown, rows.shape[1]))
+        models = fit_node_models(rows, target, grown, allowed_inputs(grown, rows.shape[1]), self.ridge)
         split = worth_splitting(grown, models) if self.prune else grown.input[: grown.count] != LEAF
         unscaled = models.coefficients * scaler.spread
         unscaled[:, -1] += scaler.centre
@@ -176,18 +192,22 @@ class M5Tree(Regressor):
 
     def _evaluate(self, X: Array) -> Array:
         """The same numbers as `formula`, from only the leaf that each row reaches."""
-        return self.tree_.evaluate(X)
+        return self.limits_.hold(self.tree_.evaluate(X))
 
     def formula(self, X: Array) -> Array:
-        return self.tree_.formula(X)
+        return self.limits_.hold(self.tree_.formula(X))
 
     def describe(self, names: Sequence[str] | None = None, digits: int | None = None) -> str:
         """A rule for each leaf, smoothing included. It is exact unless `digits` rounds the coefficients."""
         names = input_names(self, names)
-        return "\n".join(self.tree_.rules(names, digits))
+        held = [] if self.limits_ == Limits() else ["y = " + self.limits_.text("y", digits)]
+        return "\n".join([*self.tree_.rules(names, digits), *held])
 
     def _fitted_state(self) -> State:
-        return self.tree_.to_state()
+        return self.tree_.to_state() | {"limits": self.limits_.to_state()}
 
     def _restore(self, state: State) -> None:
         self.tree_ = ModelTree.from_state(state, self.n_features_in_)
+        self.limits_ = Limits.from_state(state.get("limits", (None, None)))
+        if "limits" not in state:  # saved before there were safeguards
+            self.set_params(**self.TEXTBOOK)

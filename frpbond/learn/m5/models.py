@@ -18,9 +18,17 @@ A_yy is then the RSS, and for an input k in the model A_ky is its weight and A_k
 again takes it out, which changes the RSS by −A_ky² / A_kk. So all inputs that add rank are swept in, and the
 cheapest is swept out for as long as (1) falls. Nodes of like size do this together, along a leading axis.
 
-Departure from Wang and Witten (1997): (1) has the root mean square residual in place of the mean absolute
-one, since the moments give it without another pass over the rows. A mean square of mere rounding counts as
-10⁻¹² of the target's variance, so that of several exact fits the smallest wins.
+An input that barely varies in a node can get a steep slope, which is wild for any other value. So a ridge
+penalty comes first. It scales with the input's variance over the whole table, and with the residual variance
+s² of the node's least-squares fit to the standardised target, so it vanishes for exact data:
+
+    A_kk += ridge · s² · var(x_k)                                                             (3)
+
+The RSS then includes the penalty. If least squares leaves no degree of freedom, s² is the node's variance.
+
+Departures from Wang and Witten (1997): they have no (3). And (1) has the root mean square residual in place
+of the mean absolute one, since the moments give it without another pass over the rows. A mean square of mere
+rounding counts as 10⁻¹² of the target's variance, so that of several exact fits the smallest wins.
 """
 
 from collections.abc import Iterator
@@ -49,10 +57,11 @@ def estimated_error(rss: Array, n: Indices, v: Indices) -> Array:
     return np.sqrt(np.maximum(rss / n, ROUNDING)) * factor
 
 
-def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask) -> NodeModels:
+def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask, ridge: float) -> NodeModels:
     """Each node's model of a standardised target, on those inputs that its row of `allowed` marks."""
     nodes, inputs = allowed.shape
     table = np.vstack([X.T, y]).take(tree.rows, axis=1)  # each node's rows now lie together
+    penalties = ridge * table[:-1].var(axis=1)
     models = NodeModels(np.zeros((nodes, inputs + 1)), np.empty(nodes), np.empty(nodes, dtype=np.intp))
     largest_first = np.argsort(-tree.size[:nodes], kind="stable")
     for part in _batches(np.minimum(tree.size[largest_first], inputs + 1) ** 2):  # a bound on the size of A
@@ -64,7 +73,9 @@ def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask) -> NodeM
             moments(table, columns[s], tree.first[batch[s]], n[s]) for s in _batches(n * columns.shape[1])
         ]
         means, A = map(np.concatenate, zip(*parts, strict=True))
-        weights, models.rss[batch], models.parameters[batch] = select(A, allowed[batch[:, None], chosen], n)
+        inside, s2 = least_squares(A.copy(), allowed[batch[:, None], chosen], n)
+        diagonals(A)[:] += s2[:, None] * penalties[chosen]  # (3)
+        weights, models.rss[batch], models.parameters[batch] = select(A, inside, n)
         constants = means[:, -1] - (weights * means[:, :-1]).sum(axis=1)
         models.coefficients[batch[:, None], columns] = np.column_stack([weights, constants])
     return models
@@ -93,14 +104,35 @@ def moments(table: Array, columns: Indices, first: Indices, n: Indices) -> tuple
     return origin + shifts, values @ values.transpose(0, 2, 1) - sums[:, :, None] * shifts[:, None, :]
 
 
-def select(A: Array, allowed: Mask, n: Indices) -> tuple[Array, Array, Indices]:
-    """The weights, RSS and v of each node's model after dropping terms. A is overwritten."""
-    diagonal = np.einsum("mkk->mk", A)[:, :-1]  # a view, which follows A
-    min_pivots, inside = RANK_TOLERANCE * diagonal, np.zeros_like(allowed)
+def diagonals(A: Array) -> Array:
+    """Each node's A_kk for its inputs, as a view that follows A."""
+    return np.einsum("mkk->mk", A)[:, :-1]
+
+
+def least_squares(A: Array, allowed: Mask, n: Indices) -> tuple[Mask, Array]:
+    """By Gaussian elimination, the allowed inputs that add rank, and s² of the fit on them. A is overwritten."""
+    variance, inside = A[:, -1, -1] / n, np.zeros_like(allowed)
+    min_pivots = np.where(allowed, RANK_TOLERANCE * diagonals(A), np.inf)
     for k in range(allowed.shape[1]):
-        inside[:, k] = allowed[:, k] & (diagonal[:, k] > min_pivots[:, k])
-        nodes = np.flatnonzero(inside[:, k])
-        A[nodes] = swept(A[nodes], np.full(len(nodes), k))
+        pivot, row = A[:, k, k], A[:, k, k + 1 :]
+        inside[:, k] = pivot > min_pivots[:, k]
+        A[:, k + 1 :, k + 1 :] -= np.einsum(
+            "mi,mj->mij", row, row / np.where(inside[:, k], pivot, np.inf)[:, None]
+        )
+    freedom = n - 1 - inside.sum(axis=1)
+    return inside, np.maximum(np.where(freedom > 0, A[:, -1, -1] / np.maximum(freedom, 1), variance), 0.0)
+
+
+def select(A: Array, inside: Mask, n: Indices) -> tuple[Array, Array, Indices]:
+    """The weights, RSS and v of each node's model after dropping terms. A and `inside` are overwritten."""
+    diagonal = diagonals(A)
+    diagonal[~inside] = np.inf  # so that sweeping on an input that is left out changes no other
+    for k in range(inside.shape[1]):
+        pivot, row = A[:, k, k, None].copy(), A[:, k].copy()
+        row[:, k] = 0.0
+        A -= np.einsum("mi,mj->mij", row, row / pivot)  # (2)
+        A[:, k] = A[:, :, k] = row / pivot
+        A[:, k, k] = -1 / pivot[:, 0]
 
     v = 1 + inside.sum(axis=1)
     nodes = np.flatnonzero(v > 1)
@@ -115,14 +147,14 @@ def select(A: Array, allowed: Mask, n: Indices) -> tuple[Array, Array, Indices]:
         without = estimated_error(rss + cheapest, n[nodes], v[nodes] - 1)
         drop = without <= (1 + TIE) * estimated_error(rss, n[nodes], v[nodes])
         nodes, k = nodes[drop], k[drop]
-        A[nodes], inside[nodes, k] = swept(A[nodes], k), False
+        A[nodes], inside[nodes, k] = swept_out(A[nodes], k), False
         v[nodes] -= 1
         nodes = nodes[v[nodes] > 1]
     return np.where(inside, A[:, :-1, -1], 0.0), np.maximum(A[:, -1, -1], 0.0), v
 
 
-def swept(A: Array, k: Indices) -> Array:
-    """(2) for each matrix, on its own k, in place."""
+def swept_out(A: Array, k: Indices) -> Array:
+    """(2) for each matrix, on its own k, which is in its model."""
     each = np.arange(len(A))
     row = A[each, k]
     pivot = row[each, k, None]

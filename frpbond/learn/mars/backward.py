@@ -21,9 +21,14 @@ share a knot, so there are about (M − 1) / 2 knots:
 
     GCV = (RSS / n) / (1 − C / n)²,    C = M + d (M − 1) / 2                                  (3)
 
-Departures from Friedman (1991): the charge is per knot and not per term, as in the `earth` package. A
-model with C ≥ n scores infinity. An RSS of mere rounding counts as 10⁻¹² of the total, so that of several
-exact fits the smallest wins.
+Nearly redundant hinges can get huge coefficients that cancel on the training rows and nowhere else. So the
+kept terms are refitted with a ridge penalty, which vanishes for exact data. For a standardised target:
+
+    minimise  RSS(β) + ridge · (RSS / n) · Σ_j var(B_j) β_j²                                  (4)
+
+Departures from Friedman (1991): he has no (4). The charge is per knot and not per term, as in the `earth`
+package. A model with C ≥ n scores infinity. An RSS of mere rounding counts as 10⁻¹² of the total, so that of
+several exact fits the smallest wins.
 """
 
 from typing import NamedTuple
@@ -55,6 +60,16 @@ def backward_pass(R: Array, z: Array, rss: float) -> list[Subset]:
         kept = kept[:j] + kept[j + 1 :]
         subsets.append(Subset(kept, W @ z, subsets[-1].rss + costs[j - 1]))
     return subsets
+
+
+def ridge_coefficients(R: Array, z: Array, subset: Subset, ridge: float, rows: int) -> Array:
+    """(4). The first column of Q is constant, so the other rows of R are the terms less their means."""
+    centred = R[1:, subset.kept[1:]]
+    lengths = np.linalg.norm(centred, axis=0)  # √(n var(B_j))
+    penalty = np.sqrt(ridge * subset.rss) / rows * np.eye(len(lengths))
+    wanted = np.append(z[1:], np.zeros(len(lengths)))
+    slopes = np.linalg.lstsq(np.vstack([centred / lengths, penalty]), wanted)[0] / lengths
+    return np.append((z[0] - R[0, subset.kept[1:]] @ slopes) / R[0, 0], slopes)
 
 
 def gcv(rss: Array, terms: Array, rows: int, penalty: float) -> Array:

@@ -22,9 +22,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base import Array
-from .knots import RANK_TOLERANCE, KnotSearch, default_endspan, default_minspan
+from .knots import RANK_TOLERANCE, KnotSearch, default_endspan, default_minspan, distinct_span_ends, span_ends
 from .terms import ABOVE, BELOW, LINEAR, Factor, Term
 
 TIE = 1e-9  # gains within this share of each other are equal
@@ -82,12 +83,15 @@ class Candidate(NamedTuple):
 class ForwardPass:
     """The state of the pass between its steps. A span of None is Friedman's."""
 
-    def __init__(self, X: Array, y: Array, max_degree: int, minspan: int | None, endspan: int | None) -> None:
+    def __init__(
+        self, X: Array, y: Array, max_degree: int, minspan: int | None, endspan: int | None, distinct: bool
+    ) -> None:
         self.X, self.y = np.asfortranarray(X), y
         self.max_degree, self.minspan, self.endspan = max_degree, minspan, endspan
         self.basis = Basis(y)
         self._varying = np.flatnonzero(np.ptp(self.X, axis=0) > 0).tolist()
         self._order = np.argsort(-self.X.T, axis=1)  # the only sort
+        self._is_first = first_replicates(X) if distinct else None
         self._parents: list[Parent] = []
         self._new_terms: list[tuple[Term, Array]] = [((), np.ones(len(y)))]
 
@@ -138,4 +142,17 @@ class ForwardPass:
         x = np.array([self.X[:, j].take(sorted_rows) for j, sorted_rows in zip(inputs, rows, strict=True)])
         minspan = self.minspan or default_minspan(len(self._varying), rows.shape[1])
         endspan = self.endspan or default_endspan(len(self._varying), interaction=bool(term))
-        return KnotSearch(column, self.y, rows, x, minspan, endspan)
+        if self._is_first is None:
+            return KnotSearch(column, self.y, rows, x, minspan, span_ends(x, endspan))
+        return KnotSearch(
+            column, self.y, rows, x, minspan, distinct_span_ends(x, self._is_first[rows], endspan)
+        )
+
+
+def first_replicates(X: Array) -> NDArray[np.bool_] | None:
+    """Whether each row is the first with its inputs. None if one input alone tells all the rows apart."""
+    if any(np.diff(np.sort(x)).all() for x in X.T):
+        return None
+    is_first = np.zeros(len(X), dtype=bool)
+    is_first[np.unique(X, axis=0, return_index=True)[1]] = True
+    return is_first

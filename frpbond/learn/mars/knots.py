@@ -35,7 +35,9 @@ every `minspan`-th is a knot, and a knot needs `endspan` rows on each side. For 
     minspan = −log₂(−ln(1 − α) / (p N)) / 2.5,    endspan = 3 − log₂(α / p)                   (5)
 
 Departures: rows that tie with a knot count for neither side, and the default endspan is tripled in
-interactions, where a term on a few rows in a corner does most harm.
+interactions, where a term on a few rows in a corner does most harm. Replicates of one specimen would
+fill an end span by themselves, so each side also needs `endspan` distinct rows, or a third of all the
+distinct rows if that is fewer.
 """
 
 import math
@@ -58,15 +60,30 @@ def default_endspan(inputs: int, interaction: bool) -> int:
     return int(3 - math.log2(ALPHA / inputs)) * (3 if interaction else 1)  # (5)
 
 
+def span_ends(x: Array, endspan: int) -> Array:
+    """The `endspan`-th value from each end of each falling row of x. Knots lie strictly between the two."""
+    end = min(endspan, x.shape[1]) - 1
+    return x[:, [end, -1 - end]]
+
+
+def distinct_span_ends(x: Array, is_first: NDArray[np.bool_], endspan: int) -> Array:
+    """The narrower of `span_ends` and the same over distinct rows, whose first replicates `is_first` marks."""
+    distinct = x[is_first].reshape(len(x), -1)
+    by_rows = span_ends(x, endspan)
+    by_distinct = span_ends(distinct, min(endspan, max(1, distinct.shape[1] // 3)))
+    return np.where([True, False], np.minimum(by_rows, by_distinct), np.maximum(by_rows, by_distinct))
+
+
 class KnotSearch:
     """The candidate hinges of one parent on some inputs. Arrays over candidates are inputs by knots.
 
     `rows` lists, for each input, the rows on which the parent is not 0, by falling `x`. There are at least 2.
-    In the sums, i is an input, k a knot with its block of rows, p a place in that block, and q a direction.
+    A knot must lie between its input's `ends`. In the sums, i is an input, k a knot with its block of rows,
+    p a place in that block, and q a direction.
     """
 
     def __init__(
-        self, parent: Array, y: Array, rows: NDArray[np.intp], x: Array, minspan: int, endspan: int
+        self, parent: Array, y: Array, rows: NDArray[np.intp], x: Array, minspan: int, ends: Array
     ) -> None:
         last = rows.shape[1] - 1
         starts = np.arange(0, last, minspan)
@@ -86,8 +103,7 @@ class KnotSearch:
         self.hl = self.hh + (self.knots - self.knots[:, -1:]) * H
         self.hr = self._hinge_sums(B * y.take(self._rows))[0]
 
-        end = min(endspan - 1, last)
-        allowed = (self.knots < x[:, end, None]) & (self.knots > x[:, last - end, None])
+        allowed = (ends[:, :1] > self.knots) & (self.knots > ends[:, 1:])
         self._min_hh = np.where(allowed, RANK_TOLERANCE * self.hh, np.inf)
         self._min_ll = RANK_TOLERANCE * self.hh[:, -1:]
 

@@ -8,13 +8,15 @@ any of them. It is kept as plain x − t, so that it does not bend just outside 
 """
 
 import math
+import operator
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..base import Array
-from ..mars_m5 import number
+from ..mars_m5 import Limits, number
 
 ABOVE, BELOW, LINEAR = "above", "below", "linear"
 
@@ -40,6 +42,12 @@ class Factor(NamedTuple):
 
 
 Term = tuple[Factor, ...]
+
+
+def term_limits(term: Term, X: Array) -> Limits:
+    """The term's range on these rows. A product of hinges cannot fall below its 0, and so needs no floor."""
+    limits = Limits.of(reduce(operator.mul, [factor.values(X) for factor in term]))
+    return limits if any(factor.side == LINEAR for factor in term) else Limits(high=limits.high)
 
 
 def term_from_state(saved: Any, inputs: int) -> Term:

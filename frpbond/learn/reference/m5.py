@@ -43,10 +43,11 @@ def estimated_error(rss: float, n: int, v: int) -> float:
     return math.sqrt(max(rss / n, 1e-12)) * (n + v) / (n - v) if v < n else math.inf
 
 
-def least_squares(node: Node, inputs: list[int]) -> tuple[Array, float, int]:
-    """The weights of these inputs, the residual sum of squares and the rank."""
-    X, y = node.X[:, inputs] - node.X[0, inputs], node.y - node.y.mean()
-    X -= X.mean(axis=0)
+def least_squares(node: Node, inputs: list[int], penalties: Array) -> tuple[Array, float, int]:
+    """The weights w of these inputs that minimise RSS + Σ penalty w², that minimum, and the rank."""
+    X = node.X[:, inputs] - node.X[0, inputs]
+    X = np.vstack([X - X.mean(axis=0), np.diag(np.sqrt(penalties[inputs]))])
+    y = np.append(node.y - node.y.mean(), np.zeros(len(inputs)))
     lengths = np.where(X.any(axis=0), np.linalg.norm(X, axis=0), 1.0)  # so that units do not decide the rank
     scaled, _, rank, _ = np.linalg.lstsq(X / lengths, y, rcond=1e-5)
     return scaled / lengths, float(np.sum((y - X / lengths @ scaled) ** 2)), int(rank)
@@ -61,15 +62,18 @@ class PlainM5:
     max_depth: int | None = None
     prune: bool = True
     smoothing: float = 15.0
+    ridge: float = 10.0
+    bounded: bool = True
 
     def fit(self, X: Array, y: Array) -> "PlainM5":
         self.mean, self.deviation = y.mean(), y.std() or 1.0
+        self.limits = (y.min(), y.max()) if self.bounded else (-math.inf, math.inf)
         self.root = self.grow(Node(X, (y - self.mean) / self.deviation), depth=0)
         self.fit_and_prune(self.root)
         return self
 
     def predict(self, X: Array) -> Array:
-        return self.mean + self.deviation * np.array([self.smoothed(self.root, x) for x in X])
+        return np.clip([self.mean + self.deviation * self.smoothed(self.root, x) for x in X], *self.limits)
 
     def grow(self, node: Node, depth: int) -> Node:
         """Take the cut that reduces the standard deviation most, and do the same on each side."""
@@ -106,11 +110,14 @@ class PlainM5:
         n, p = node.X.shape
         inputs: list[int] = []
         for j in range(p) if n >= 10 * p else sorted(node.tested_inputs()):
-            if least_squares(node, [*inputs, j])[2] > len(inputs):
+            if least_squares(node, [*inputs, j], np.zeros(p))[2] > len(inputs):
                 inputs.append(j)
+        freedom = n - len(inputs) - 1
+        variance = least_squares(node, inputs, np.zeros(p))[1] / freedom if freedom else node.y.var()
+        penalties = self.ridge * variance * self.root.X.var(axis=0)
 
         def rss(chosen: list[int]) -> float:
-            return least_squares(node, chosen)[1]
+            return least_squares(node, chosen, penalties)[1]
 
         while inputs:
             trials = [[j for j in inputs if j != dropped] for dropped in reversed(inputs)]
@@ -120,7 +127,7 @@ class PlainM5:
             if estimated_error(rss(fewer), n, v - 1) > (1 + TIE) * estimated_error(rss(inputs), n, v):
                 break
             inputs = fewer
-        node.weights = dict(zip(inputs, least_squares(node, inputs)[0], strict=True))
+        node.weights = dict(zip(inputs, least_squares(node, inputs, penalties)[0], strict=True))
         return rss(inputs), len(inputs) + 1
 
     def smoothed(self, node: Node, x: Array) -> float:

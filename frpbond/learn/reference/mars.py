@@ -26,9 +26,12 @@ def column(term: Term, X: Array) -> Array:
     return values
 
 
-def least_squares(terms: list[Term], X: Array, y: Array) -> tuple[Array, float, int]:
+def columns(terms: list[Term], X: Array) -> Array:
+    return np.column_stack([column(term, X) for term in terms])
+
+
+def least_squares(B: Array, y: Array) -> tuple[Array, float, int]:
     """The coefficients, the residual sum of squares and the rank."""
-    B = np.column_stack([column(term, X) for term in terms])
     lengths = np.where(B.any(axis=0), np.linalg.norm(B, axis=0), 1.0)  # so that units do not decide the rank
     scaled, _, rank, _ = np.linalg.lstsq(B / lengths, y, rcond=1e-7)
     return scaled / lengths, float(np.sum((y - B / lengths @ scaled) ** 2)), int(rank)
@@ -44,20 +47,28 @@ class PlainMARS:
     minspan: int | None = None
     endspan: int | None = None
     min_gain: float = 0.001
+    ridge: float = 10.0
+    bounded: bool = True
+    distinct: bool = True
 
     def fit(self, X: Array, y: Array) -> "PlainMARS":
         self.X, self.y = X, y
         self.varying = [j for j, x in enumerate(X.T) if x.min() < x.max()]
         models = [terms for terms in self.backward(self.forward()) if len(terms) <= self.max_terms]
         self.terms = min(reversed(models), key=self.gcv)  # of equals, the smallest
-        self.coefficients = least_squares(self.terms, X, y)[0]
+        self.coefficients = self.ridge_regression(self.terms)
         return self
 
     def predict(self, X: Array) -> Array:
-        return np.column_stack([column(term, X) for term in self.terms]) @ self.coefficients
+        B, seen = columns(self.terms, X), columns(self.terms, self.X)
+        if not self.bounded:
+            return B @ self.coefficients
+        return (B.clip(seen.min(axis=0), seen.max(axis=0)) @ self.coefficients).clip(
+            self.y.min(), self.y.max()
+        )
 
     def rss(self, terms: list[Term]) -> float:
-        return least_squares(terms, self.X, self.y)[1]
+        return least_squares(columns(terms, self.X), self.y)[1]
 
     def forward(self) -> list[Term]:
         """From the constant, add the pair of hinges that lowers the RSS most, until it gains too little."""
@@ -72,7 +83,7 @@ class PlainMARS:
             gain, new, line = next(trial for trial in trials if trial[0] >= (1 - TIE) * best)
             line_gain = rss - self.rss(terms + line)
             for term in line if gain - line_gain < min_gain <= line_gain else new:  # is the knot worth it?
-                if least_squares([*terms, term], self.X, self.y)[2] > len(terms):
+                if least_squares(columns([*terms, term], self.X), self.y)[2] > len(terms):
                     terms.append(term)
         return terms
 
@@ -84,16 +95,20 @@ class PlainMARS:
                 if len(parent) < self.max_degree and all(factor[0] != j for factor in parent):
                     line = [(*parent, (j, self.X[support, j].min(), "linear"))]
                     yield line, line
-                    for t in self.knots(self.X[support, j], interaction=bool(parent)):
+                    for t in self.knots(self.X[support], j, interaction=bool(parent)):
                         yield [(*parent, (j, t, "above")), (*parent, (j, t, "below"))], line
 
-    def knots(self, x: Array, interaction: bool) -> list[float]:
-        """Every `minspan`-th value from the top, if it has `endspan` rows on each side."""
-        p, alpha = len(self.varying), 0.05
+    def knots(self, X: Array, j: int, interaction: bool) -> list[float]:
+        """Every `minspan`-th value of input j from the top, if it has `endspan` rows on each side."""
+        x, p, alpha = X[:, j], len(self.varying), 0.05
         minspan = self.minspan or max(1, int(-math.log2(-math.log(1 - alpha) / (p * len(x))) / 2.5))
         endspan = self.endspan or int(3 - math.log2(alpha / p)) * (3 if interaction else 1)
         spaced = np.unique(np.sort(x)[::-1][minspan::minspan])
-        return [t for t in spaced if min(np.sum(x < t), np.sum(x > t)) >= endspan]
+        knots = [t for t in spaced if min(np.sum(x < t), np.sum(x > t)) >= endspan]
+        if self.distinct:  # replicates count once
+            x = np.unique(X, axis=0)[:, j]
+            knots = [t for t in knots if min(np.sum(x < t), np.sum(x > t)) >= min(endspan, len(x) // 3)]
+        return knots
 
     def backward(self, terms: list[Term]) -> list[list[Term]]:
         """Drop the term whose loss raises the RSS least, down to the constant. Returns each model on the way."""
@@ -111,3 +126,9 @@ class PlainMARS:
         n, cost = len(self.y), len(terms) + penalty * (len(terms) - 1) / 2
         rss = max(self.rss(terms), 1e-12 * self.rss([()]))  # all exact fits are equal
         return rss / n / (1 - cost / n) ** 2 if cost < n else math.inf
+
+    def ridge_regression(self, terms: list[Term]) -> Array:
+        """Least squares with a further row for each term, which pulls its coefficient towards 0."""
+        B, unexplained = columns(terms, self.X), self.rss(terms) / (self.rss([()]) or 1.0)
+        penalty = np.diag(np.sqrt(self.ridge * unexplained * B.var(axis=0)))
+        return least_squares(np.vstack([B, penalty]), np.append(self.y, np.zeros(len(terms))))[0]
