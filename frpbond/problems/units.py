@@ -1,5 +1,6 @@
 """The one table of units."""
 
+import re
 from contextvars import ContextVar
 from typing import Any
 from unicodedata import normalize
@@ -23,6 +24,15 @@ UNITS: dict[str, dict[str, float]] = {
         "kPa": 1e-3,
         "Msi": 1e6 * _PSI,
     },
+    "area": {"mm²": 1.0, "in²": _INCH**2, "cm²": 100.0, "m²": 1e6},
+    "moment": {
+        "N·mm": 1.0,
+        "kN·m": 1e6,
+        "N·m": 1e3,
+        "kip·ft": 12e3 * _POUND * _INCH,
+        "kip·in": 1e3 * _POUND * _INCH,
+        "lbf·in": _POUND * _INCH,
+    },
     "ratio": {"": 1.0, "%": 0.01},
     "time": {"h": 1.0, "d": 24.0, "min": 1 / 60, "s": 1 / 3600, "week": 168.0, "year": 8766.0},
     "temperature": {"°C": 1.0},  # no other scale: 0 also marks an exposure that did not act
@@ -39,6 +49,9 @@ SPELLINGS = {
     "kip": ("kips",),
     "in": ("inch", "inches", '"'),
     "µm": ("um",),
+    "kip·ft": ("k·ft", "ft·kip"),
+    "kip·in": ("k·in", "in·kip"),
+    "lbf·in": ("lb·in", "in·lb"),
     "": ("-", "–", "—", "fraction"),
     "%": ("percent",),
     "h": ("hr", "hrs", "hour", "hours"),
@@ -55,6 +68,9 @@ US_UNITS = {
     "mm": "in",
     "MPa": "psi",
     "GPa": "ksi",
+    "mm²": "in²",
+    "N·mm": "lbf·in",
+    "kN·m": "kip·ft",
     "mm³": "in³",
     "g/m²": "oz/yd²",
 }
@@ -64,7 +80,8 @@ SYSTEM = ContextVar("system", default="si")
 
 
 def _key(text: str) -> str:
-    return "".join(normalize("NFKC", text).casefold().split()).replace("^", "").rstrip(".")
+    """Without case, spaces, a power's caret, or the mark between the two units of a product."""
+    return re.sub(r"[\s^]|(?<=[a-z])[-.·⋅*](?=[a-z])", "", normalize("NFKC", text).casefold()).rstrip(".")
 
 
 _KIND = {unit: kind for kind, units in UNITS.items() for unit in units}

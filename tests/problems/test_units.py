@@ -46,3 +46,8 @@ def test_display_units():
     assert display_unit("kN", "si") == "kN"
     with pytest.raises(InputError, match="si or us"):
         display_unit("kN", "imperial")
+
+
+@pytest.mark.parametrize("text", ["kNm", "kN-m", "kN.m", "kN m", "KN*M", "kN·m"])
+def test_a_moment_in_any_spelling(text):
+    assert factor(text, "kip-ft") == pytest.approx(0.737562)
