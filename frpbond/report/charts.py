@@ -1,10 +1,8 @@
 """The two charts of a calculation sheet, as pictures inside the page."""
 
-import base64
 import io
 import warnings
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import matplotlib.style
@@ -17,7 +15,7 @@ from frpbond.models.model import Model, Prediction
 from frpbond.problems.quantity import Quantity
 from frpbond.report.figure import STYLE
 from frpbond.report.mathml import digits
-from frpbond.report.page import ACCENT, FAINT, FONTS, INK, WARNING, Html
+from frpbond.report.page import ACCENT, FAINT, FONTS, INK, WARNING, Html, image
 from frpbond.report.shown import RESULT_DIGITS, Shown
 
 POINTS = 200
@@ -166,5 +164,4 @@ def _picture(draw: Callable[[Any], None], prediction: Prediction, description: s
         figure = Figure(figsize=(WIDTH, _height(prediction)), layout="constrained")
         draw(figure.subplots())
         figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    data = base64.b64encode(svg.getvalue()).decode()
-    return Html(f'<img alt="{escape(one_line(description))}" src="data:image/svg+xml;base64,{data}">')
+    return image(svg.getvalue(), "svg+xml", description)

@@ -1,5 +1,6 @@
 """The frame and style of a printable page, and HTML in which any plain string is only text."""
 
+import base64
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -47,8 +48,14 @@ def facts(entries: Iterable[tuple[str, str]]) -> Html:
     return tag("dl.facts", *(joined(tag("dt", label), tag("dd", text)) for label, text in entries if text))
 
 
-def document(title: str, footer: str, body: Html) -> str:
-    """`footer` stands on every printed page. It is no user's text, for it goes into the style sheet."""
+def image(content: bytes, kind: str, description: str) -> Html:
+    """A picture held in the page. `kind` is "png" or "svg+xml"."""
+    data = base64.b64encode(content).decode()
+    return Html(f'<img alt="{escape(one_line(description))}" src="data:image/{kind};base64,{data}">')
+
+
+def document(title: str, footer: str, body: Html, style: str = "") -> str:
+    """`footer` stands on every printed page. Like `style`, it goes into the style sheet, so it is no user's text."""
     variables = f"--ink: {INK}; --faint: {FAINT}; --accent: {ACCENT}; --warning: {WARNING};"
     font = f"{', '.join(map(repr, FONTS))}, sans-serif"
     margin = f"font: 7.5pt {font}; color: {FAINT};"
@@ -65,7 +72,7 @@ def document(title: str, footer: str, body: Html) -> str:
   @bottom-left {{ content: "{footer}"; {margin} }}
   @bottom-right {{ content: "Page " counter(page) " of " counter(pages); {margin} }}
 }}
-{STYLE}</style>
+{STYLE}{style}</style>
 </head>
 <body>
 {tag("main", body)}</body>
