@@ -136,7 +136,9 @@ class Domain:
         least = {
             name: float(np.min(x[x > 0])) for name, x in columns.items() if name in parts and np.any(x > 0)
         }
-        return cls(ranges, Clusters.fit({name: columns[name] for name in jointly}), least)
+        return cls(
+            ranges, Clusters.fit({name: columns[name] for name in jointly}) if jointly else None, least
+        )
 
     @classmethod
     def of_tests(cls, problem: Problem, tests: Columns, read: Collection[str]) -> Self:
@@ -164,6 +166,11 @@ class Domain:
         }
         return Domain(ranges, self.clusters.including(outside) if self.clusters else None, least)
 
+    @property
+    def needed(self) -> Collection[str]:
+        """The inputs without which a specimen has no place among the tests."""
+        return self.clusters.offsets if self.clusters else ()
+
     def span(self, name: str) -> tuple[float, float]:
         """An input's tested range, without the 0 of a missing part."""
         low, high = self.ranges[name]
@@ -174,7 +181,9 @@ class Domain:
         if self.clusters:
             centres = self.clusters.centre_columns()
             return {name: np.clip(values, *self.ranges[name]) for name, values in centres.items()}
-        return {name: np.geomspace(*ends, 7)[2:5] for name, ends in self.ranges.items()}
+        return {
+            n: (np.geomspace if a > 0 else np.linspace)(a, b, 7)[2:5] for n, (a, b) in self.ranges.items()
+        }
 
     def typical_specimens(self, problem: Problem) -> dict[str, Array]:
         """A few made-up specimens amid the tests, with the optional inputs absent."""
@@ -183,6 +192,9 @@ class Domain:
         )
         absent = {q.name: np.nan if q.default is None else q.default for q in problem.inputs}
         columns = {name: np.full(row_count(typical), value) for name, value in absent.items()}
+        typical |= {
+            name: np.round(values) for name, values in typical.items() if problem.quantity(name).choices
+        }
         return problem.without_missing_parts(columns | typical)
 
     def remoteness(self, columns: Columns) -> Array | float:

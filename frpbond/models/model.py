@@ -1,17 +1,17 @@
 """A model (named inputs, a predictor, an interval, a domain and a card), and what it says about specimens."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
 from frpbond.errors import InputError
-from frpbond.models import storage
+from frpbond.models import fingerprints, storage
 from frpbond.models.card import Card
 from frpbond.models.domain import Clusters, Domain
 from frpbond.models.interval import Interval
@@ -23,8 +23,18 @@ from frpbond.problems.quantity import Quantity
 from frpbond.results import Tabular
 from frpbond.tables.account import Reading
 
+if TYPE_CHECKING:
+    from frpbond.tables.specimens import Specimens
+
 BLOCK = 4096  # specimens at a time, which bounds the memory and keeps the intermediate arrays in the cache
-MAX_RESULT = 1e300  # stands for "finite", which a spreadsheet cannot ask
+
+
+class Transfer(NamedTuple):
+    """How a model was calibrated, so that the calibration can be repeated on other tests."""
+
+    earlier: "Model | None"  # None where a file of format 1 did not keep it
+    method: str
+    settings: Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +45,10 @@ class Model:
     interval: Interval | None  # None where no tests support fractiles
     domain: Domain
     card: Card
+    seen: fingerprints.Fingerprints | None = (
+        None  # the user's tests that it has learned from, if they are known
+    )
+    transfer: Transfer | None = None
     reading: Reading | None = None  # of the table that it was just fitted to; a file does not keep it
 
     def __repr__(self) -> str:
@@ -53,23 +67,45 @@ class Model:
     def typical_specimens(self) -> dict[str, Array]:
         return self.domain.typical_specimens(self.problem)
 
+    def has_seen(self, tests: Columns) -> Mask | None:
+        """Which of some tests it has learned from, or None if it cannot tell."""
+        return (
+            None if self.seen is None else np.isin(fingerprints.fingerprints(self.problem, tests), self.seen)
+        )
+
     def formula(self, columns: Columns) -> dict[str, Any]:
         """The whole prediction, in operations that the tracer follows."""
         median, variance, _ = self.predictor.estimate(columns)
         results, remoteness = {"predicted": median}, self.domain.remoteness(columns)
         if self.interval:
-            results["lower"], results["upper"] = self.interval.fractiles(median, remoteness, variance)
+            results["lower"], upper = self.interval.fractiles(median, remoteness, variance)
+            results["upper"] = np.minimum(upper, self.problem.possible_range(columns)[1])
         return results | {"in_domain": self.domain.contains(columns, remoteness)}
 
-    def is_sound(self, results: Columns) -> Mask:
-        """Which results of `formula` mean something. The tracer follows this too."""
-        sound = abs(results.get("upper", results["predicted"])) <= MAX_RESULT
-        return sound if self.problem.from_table else sound & (results.get("lower", results["predicted"]) > 0)
+    def is_sound(self, results: Columns, columns: Columns) -> Mask:
+        """Which results of `formula` are physically possible. The tracer follows this too."""
+        (low, high), median = self.problem.possible_range(columns), results["predicted"]
+        floor = 0.0 if self.predictor.relative else low
+        return (median >= low) & (median <= high) & (results.get("lower", median) > floor)
 
-    def predict(self, /, **inputs: ArrayLike) -> "Prediction":
-        """Predict from numbers, arrays, or text with a unit such as "5800psi". The inputs broadcast together."""
+    def predict(self, specimens: Any = None, /, **inputs: ArrayLike) -> "Prediction":
+        """Predict from numbers, arrays or text such as "5800psi", which broadcast together, or from a table.
+
+        `specimens` is a data frame, a mapping of columns or a file's path. Keywords then add what it lacks.
+
+        >>> import frpbond
+        >>> frpbond.load("sheet/chen-teng").predict(bc=200, fc=40.1, bf=100, Ef=240, tf=0.1178, Lf=150)
+        <Prediction: Pu = 18.07 kN, in domain>
+        """
+        if specimens is not None:
+            from frpbond.tables.specimens import read_specimens
+
+            return self.predict_specimens(read_specimens(specimens, self.problem, given=inputs))
         columns = self.problem.prepare(inputs)
         return self.predict_columns(columns, np.broadcast_shapes(*map(np.shape, inputs.values())))
+
+    def predict_specimens(self, specimens: "Specimens") -> "Prediction":
+        return self.predict_columns(specimens.columns, row_numbers=specimens.rows)
 
     def predict_columns(
         self, columns: Columns, shape: tuple[int, ...] = (-1,), row_numbers: Sequence[int] | Any = None
@@ -80,21 +116,26 @@ class Model:
                 self.formula(take(columns, slice(start, start + BLOCK)))
                 for start in range(0, row_count(columns), BLOCK)
             ]
-        results = {key: np.concatenate([block[key] for block in blocks]) for key in blocks[0]}
-        self._refuse_nonsense(columns, results, row_numbers)
+            results = {key: np.concatenate([block[key] for block in blocks]) for key in blocks[0]}
+            sound = self.is_sound(results, columns)
+        if not sound.all():
+            row = int(np.argmin(sound))
+            where = f"row {row_numbers[row]}" if row_numbers is not None else f"specimen {row + 1}"
+            reason = self._why_unsound(take(columns, slice(row, row + 1)), results["predicted"][row])
+            raise InputError(f"{self.name} gives no {self.problem.target.name} for {where}: {reason}")
         return Prediction(self, columns, results, shape)
 
-    def _refuse_nonsense(self, columns: Columns, results: dict[str, Array], row_numbers: Any) -> None:
-        if (sound := self.is_sound(results)).all():
-            return
-        row = int(np.argmin(sound))
-        reason = "it lies too far from the model's tests; use another model, or train on tests like it"
-        if (equation := self.predictor.equation) and (
-            why := self.problem.evaluate(equation, columns).reason(row)
-        ):
-            reason = f"{why}; use another model"
-        where = f"row {row_numbers[row]}" if row_numbers is not None else f"specimen {row + 1}"
-        raise InputError(f"{self.name} gives no {self.problem.target.name} for {where}: {reason}")
+    def _why_unsound(self, specimen: Columns, median: float) -> str:
+        problem = self.problem
+        if absent := [problem.quantity(name) for name in self.domain.needed if np.isnan(specimen[name][0])]:
+            return f"it needs {'; '.join(f'{q.name} ({q.meaning})' for q in absent)}"
+        if (equation := self.predictor.equation) and (why := problem.evaluate(equation, specimen).reason()):
+            return f"{why}; use another model"
+        low, high = problem.possible_range(specimen)
+        impossible = f"{problem.target.show(median)} is physically impossible, so " * bool(
+            median < low or median > high
+        )
+        return f"{impossible}it lies too far from the model's tests; use another model, or train on tests like it"
 
     @cached_property
     def checksum(self) -> str:
@@ -143,7 +184,16 @@ class Model:
             "predictor": predictor_to_state(self.predictor),
             "interval": asdict(self.interval) if self.interval else None,
             "clusters": domain.clusters.to_state() if domain.clusters else None,
+            "seen": fingerprints.to_text(self.seen),
+            "transfer": None,
         }
+        if self.transfer:
+            earlier, method, settings = self.transfer
+            content["transfer"] = {
+                "earlier": earlier and earlier.to_document(),
+                "method": method,
+                "settings": settings,
+            }
         return storage.sealed(content)
 
     @classmethod
@@ -162,9 +212,11 @@ class Model:
         )
         predictor = predictor_from_state(problem, document["predictor"])
         interval = Interval(**document["interval"]) if document["interval"] else None
-        model = cls(
-            problem, str(document["name"]), predictor, interval, domain, Card.from_state(document["card"])
-        )
+        if transfer := document["transfer"]:
+            earlier = transfer["earlier"] and cls.from_document(transfer["earlier"])
+            transfer = Transfer(earlier, str(transfer["method"]), dict(transfer["settings"]))
+        card, seen = Card.from_state(document["card"]), fingerprints.from_text(document["seen"])
+        model = cls(problem, str(document["name"]), predictor, interval, domain, card, seen, transfer or None)
         vars(model)["checksum"] = document[
             "checksum"
         ]  # a file of an earlier format is still known by its own
@@ -290,4 +342,5 @@ class Prediction(Tabular):
             )
         one = {key: values[0] for key, values in self.results.items()}
         fractiles = f" (5% to 95%: {target.span(one['lower'], one['upper'])})" if "lower" in one else ""
-        return f"{target.name} = {target.show(one['predicted'])}{fractiles}, {'in' if one['in_domain'] else 'OUT OF'} domain"
+        verdict = "in domain" if one["in_domain"] else "OUTSIDE the domain"
+        return f"{target.name} = {target.show(one['predicted'])}{fractiles}, {verdict}"

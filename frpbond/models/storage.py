@@ -74,6 +74,9 @@ def _from_version_1(document: Document) -> Document:
         saved["state"]["form"] = f"{document['problem']}-1"
     if saved["kind"] == "equation":
         saved["state"]["version"] = 1
+    calibrated = document["name"].endswith(", calibrated")
+    document["transfer"] = {"earlier": None, "method": "", "settings": {}} if calibrated else None
+    document["seen"] = None
     document["tested"] = bool(document["clusters"] or document["card"]["rows"])
     own = document["inputs"] if document["problem"] == "custom" else []
     return document | {"own_inputs": [{"name": e["name"], "meaning": "input from your table"} for e in own]}

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -47,6 +47,11 @@ class Problem:
     forms: tuple[Form, ...] = ()  # every version that a model file may name, the one to fit last
     database: str = ""  # of its published tests
     shipped: tuple[str, ...] = ()  # the models that were fitted to those tests, and ship
+    # Without a form: from the inputs that a table has, the prior mean and deviation of each exponent of a power law.
+    exponents: Callable[[Collection[str]], Mapping[str, tuple[float, float]]] | None = None
+    exposures: tuple[str, ...] = ()  # inputs that are 0 in an unexposed control, the duration first
+    # A target that no such specimen can reach, whatever a model says. The tracer must be able to follow it.
+    ceiling: Callable[[Columns], Value] | None = None
     rising: tuple[str, ...] = ()  # the inputs with which strength must not fall
     solvable: tuple[str, ...] = ()  # the inputs that `design` can find
     natural_input: str = ""  # to plot a prediction against
@@ -139,6 +144,11 @@ class Problem:
     def usable_inputs(self, columns: Columns) -> list[Quantity]:
         """The inputs that describe a specimen, and that at least one of these tests has."""
         return [q for q in self.inputs if not q.setting and not np.isnan(columns[q.name]).all()]
+
+    def possible_range(self, columns: Columns) -> tuple[float, Value]:
+        """Of the target. A hundredth of the weakest plausible test is as good as no strength at all."""
+        low, high = self.target.plausible
+        return low / 100 if low > 0 else low, self.ceiling(columns) if self.ceiling else 10 * high
 
     def faulty_rows(self, columns: Columns) -> Mask:
         """Which rows have any of `faults`."""

@@ -147,7 +147,7 @@ def _usable(model: Model, columns: Columns) -> dict[str, Array]:
     """The model's results, with NaN for the specimens that `predict` would refuse."""
     with np.errstate(all="ignore"):
         results = model.formula(columns)
-    sound = model.is_sound(results) & ~model.problem.faulty_rows(columns)
+    sound = model.is_sound(results, columns) & ~model.problem.faulty_rows(columns)
     return {key: np.where(sound, values, np.nan) for key, values in results.items()}
 
 

@@ -143,3 +143,33 @@ def test_a_slip_is_refused_and_an_odd_result_is_named():
     once = calibrate(model, tests)
     twice = calibrate(once, take(tests, slice(1)) | {"Pu": 1.1 * tests["Pu"][:1]})
     assert calibrate(twice, tests).predictor is twice.predictor
+
+
+def test_tests_count_once_in_any_order_file_or_unit(tmp_path):
+    model = find_model("sheet")
+    tests = laboratory(model, np.random.default_rng(6), 9, 1.3, 0.1)
+    calibrate(model, take(tests, slice(6))).save(tmp_path / "lab.json")
+    first = load(tmp_path / "lab.json")
+
+    in_inches_and_back = tests | {"bf": np.round(tests["bf"] / 25.4, 9) * 25.4}
+    assert calibrate(first, take(in_inches_and_back, [5, 3, 0])).predictor is first.predictor
+    overlapping, new = (calibrate(first, take(tests, rows)) for rows in (slice(None, 2, -1), slice(6, None)))
+    np.testing.assert_allclose(overlapping.predictor.weights, new.predictor.weights, atol=1e-9)
+    assert overlapping.card.rows == 3
+    assert calibrate(overlapping, tests).predictor is overlapping.predictor
+
+
+def test_a_replicate_with_an_equal_result_is_a_further_test():
+    model = find_model("sheet")
+    tests = laboratory(model, np.random.default_rng(7), 1, 1.3)
+    once = calibrate(model, tests)
+    assert calibrate(once, take(tests, [0, 0])).predictor.weights[0] > once.predictor.weights[0]
+
+
+def test_the_reported_error_is_that_of_tests_left_out():
+    model = find_model("sheet")
+    tests = laboratory(model, np.random.default_rng(8), 6, 1.2, 0.2)
+    ratios = tests["Pu"] / model.predictor.median(tests)
+    others = np.exp((np.log(ratios).sum() - np.log(ratios)) / 5)  # the scale that the other five give
+    expected = 100 * np.mean(np.abs(others / ratios - 1))
+    assert calibrate(model, tests, "scale").card.accuracy[0].mape == pytest.approx(expected)

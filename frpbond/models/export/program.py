@@ -124,7 +124,7 @@ def trace_model(model: Model) -> Program:
         "remoteness": ([remoteness], []),
         "fractiles": ([results[name] for name in ("lower", "upper") if name in results], []),
         "domain": ([results["in_domain"]], []),
-        "soundness": ([], [_soundness(model, traced, graph)]),
+        "soundness": ([], [_soundness(model, model.is_sound(traced, used), graph)]),
     }
     parts = _parts(outline, preferred)
     ordered = [*(given.node for given in inputs), *(node for part in parts for node in part.steps)]
@@ -144,7 +144,7 @@ def _example(model: Model) -> dict[str, float]:
         columns[name] = np.array([float(f"{x:.3g}") + 0.0 for x in np.nan_to_num(columns[name], nan=middle)])
     with np.errstate(all="ignore"):
         results = model.formula(model.problem.without_missing_parts(columns))
-    usable = model.is_sound(results) & ~model.problem.faulty_rows(columns)
+    usable = model.is_sound(results, columns) & ~model.problem.faulty_rows(columns)
     oddness: Any = sum(
         np.abs(x - np.median(x)) / (np.ptp(x) or 1) for x in columns.values() if not np.isnan(x[0])
     )
@@ -157,18 +157,20 @@ def _checks(model: Model, inputs: list[Input], columns: dict[str, Any]) -> Itera
     for quantity, node, _ in inputs:
         allowed = node_of(quantity.accepts(row(node)), node.graph)
         yield Requirement(allowed, one_line(f"{quantity.name} must be {quantity.expected}"))
+        if not quantity.required and quantity.default is None and quantity.name in model.domain.needed:
+            yield Requirement(
+                node_of(~np.isnan(row(node)), node.graph), one_line(f"{quantity.name} is needed")
+            )
     for names, broken, message in model.problem.rules:
         if set(names) <= set(columns):
             sound = node_of(~broken(*(columns[name] for name in names)), inputs[0].node.graph)
             yield Requirement(sound, f"{' and '.join(names)} do not agree: {message.partition(': ')[2]}")
 
 
-def _soundness(model: Model, results: dict[str, Any], graph: Graph) -> Requirement:
+def _soundness(model: Model, sound: Any, graph: Graph) -> Requirement:
     published = model.predictor.equation
     reason = "the equation does not apply to it" if published else "it lies too far from the model's tests"
-    return Requirement(
-        node_of(model.is_sound(results), graph), f"there is no prediction for this specimen: {reason}"
-    )
+    return Requirement(node_of(sound, graph), f"there is no prediction for this specimen: {reason}")
 
 
 def _squared_distances(remoteness: Node) -> list[Node]:

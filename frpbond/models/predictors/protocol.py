@@ -103,6 +103,16 @@ class Predictor(ABC):
         """What a calibration has learned so far, for further tests to update."""
         return None
 
+    @property
+    def effects(self) -> list[Any]:
+        """What the user's own variables do, each with an interval."""
+        return self.base.effects if self.base else []
+
+    @property
+    def estimator_inputs(self) -> tuple[str, ...]:
+        """The input behind each of `estimator`'s columns. A category has several."""
+        return self.base.estimator_inputs if self.base else ()
+
     def unit(self, term: str) -> str:
         return self.base.unit(term) if self.base else ""
 

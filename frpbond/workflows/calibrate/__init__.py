@@ -1,6 +1,6 @@
 """Adapt a model to one laboratory's own tests, however few."""
 
-from frpbond.workflows.calibrate.calibration import calibrate
+from frpbond.workflows.calibrate.calibration import calibrate, recalibrated
 from frpbond.workflows.calibrate.methods import METHODS
 
-__all__ = ["METHODS", "calibrate"]
+__all__ = ["METHODS", "calibrate", "recalibrated"]

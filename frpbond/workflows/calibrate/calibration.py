@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from frpbond.arrays import Columns, take
+from frpbond.arrays import Columns, Mask, row_count, take
+from frpbond.errors import InputError
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.card import Card, Score
 from frpbond.models.domain import Domain
+from frpbond.models.fingerprints import fingerprints
 from frpbond.models.interval import Interval
-from frpbond.models.model import Model
+from frpbond.models.model import Model, Transfer
+from frpbond.models.predictors.protocol import Predictor
 from frpbond.workflows.calibrate.methods import METHODS, adapt, check_method
 from frpbond.workflows.calibrate.screening import screen
 from frpbond.workflows.holdout import design_labels
@@ -32,13 +35,21 @@ def calibrate(
 ) -> Model:
     """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network."""
     check_method(model, method, settings or {})
-    checksum = data_checksum(tests)
-    if checksum in model.card.data_checksum:
+    checksum, repeats = data_checksum(tests), _repeats(model, tests)
+    if repeats.all():
         unchanged = "It had learned from these very tests already, so calibrating on them changed nothing."
         return replace(model, card=replace(model.card, notes=(*model.card.notes, unchanged)))
+    seen = fingerprints(model.problem, tests)
+    if model.seen is not None and (model.card.series == 1 or repeats.any()):
+        seen = np.union1d(seen, model.seen)
+    tests = take(tests, ~repeats)
     before = model.predict_columns(tests).predicted  # refuses a test that the model has no value for
     measured = tests[model.problem.target.name]
     cautions = screen(model, tests, before)
+    if repeats.any():
+        cautions.insert(
+            0, f"It had learned from {repeats.sum():,} of these tests already, and they count only once."
+        )
     predictor, interval = adapt(model, tests, method, settings)
 
     designs = design_labels(model.problem, tests)
@@ -66,7 +77,25 @@ def calibrate(
         domain = model.domain.including(tests)
     else:
         domain = Domain.of_tests(model.problem, tests, predictor.inputs) if folds else model.domain
-    return Model(model.problem, name, predictor, interval, domain, card)
+    transfer = Transfer(replace(model, seen=None, transfer=None), method, dict(settings or {}))
+    return Model(model.problem, name, predictor, interval, domain, card, seen, transfer)
+
+
+def recalibrated(model: Model, tests: Columns) -> Predictor:
+    """What the last calibration of a model would have given on these tests."""
+    if not model.transfer or not model.transfer.earlier:
+        raise InputError(
+            "this file does not hold the model that it was calibrated from: calibrate that again"
+        )
+    return adapt(model.transfer.earlier, tests, model.transfer.method, model.transfer.settings)[0]
+
+
+def _repeats(model: Model, tests: Columns) -> Mask:
+    """The tests that would count twice. One series among many that a model was trained on still has much to teach."""
+    repeats = model.has_seen(tests)
+    if repeats is not None and (model.card.series == 1 or repeats.sum() == model.card.rows):
+        return repeats
+    return np.full(row_count(tests), data_checksum(tests) in model.card.data_checksum)
 
 
 def _notes(

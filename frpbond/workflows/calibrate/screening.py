@@ -52,11 +52,16 @@ def _outliers(model: Model, tests: Columns, predicted: Array) -> list[str]:
 def _overlap(model: Model, tests: Columns) -> list[str]:
     if not model.card.rows:
         return []
+    if (seen := model.has_seen(tests)) is not None and not model.card.credit:
+        return _flattered(int(seen.sum()))
     if not model.card.credit or not model.problem.database:
         return ["Its errors hold only if the earlier model was trained on none of these tests."]
     with suppress(InputError):  # the database is absent
-        if repeats := int(in_literature(model.problem, tests).sum()):
-            return [
-                f"The earlier model was fitted to {repeats:,} of these tests, so the errors flatter both."
-            ]
+        return _flattered(int(in_literature(model.problem, tests).sum()))
     return []
+
+
+def _flattered(repeats: int) -> list[str]:
+    return [f"The earlier model was fitted to {repeats:,} of these tests, so the errors flatter both."] * (
+        repeats > 0
+    )
