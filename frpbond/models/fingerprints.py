@@ -41,6 +41,6 @@ def from_text(text: str | None) -> Fingerprints | None:
 
 def _mixed(x: Fingerprints) -> Fingerprints:
     """The finaliser of Steele, Lea and Flood's SplitMix64."""
-    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9
-    x = (x ^ x >> 27) * 0x94D049BB133111EB
-    return x ^ x >> 31
+    x = (x ^ x >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    x = (x ^ x >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return x ^ x >> np.uint64(31)

@@ -14,6 +14,7 @@ from frpbond.equations.equation import Equation, Limit, Terms, Value
 from frpbond.errors import InputError
 from frpbond.problems.forms.form import Form
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.sizing import Sizing
 from frpbond.problems.text import name_key, split_number
 from frpbond.problems.units import equation_unit, factor
 
@@ -54,6 +55,7 @@ class Problem:
     ceiling: Callable[[Columns], Value] | None = None
     rising: tuple[str, ...] = ()  # the inputs with which strength must not fall
     solvable: tuple[str, ...] = ()  # the inputs that `design` can find
+    sizing: Sizing = field(default_factory=Sizing)  # the limits and defaults of its designs
     natural_input: str = ""  # to plot a prediction against
     caution: str = "A predicted value is no member check: the governing code decides."
     remarks: tuple[str, ...] = ()  # further cautions
@@ -162,7 +164,7 @@ class Problem:
                 if isinstance(check, Quantity):
                     yield Fault(row, (check.name,), check.explain(columns[check.name][row]))
                 else:
-                    values = {name: columns[name][row] for name in check.names}
+                    values = {name: self.quantity(name).show(columns[name][row], 6) for name in check.names}
                     yield Fault(row, check.names, check.message.format(**values))
 
     def assumptions(self, columns: Columns, row: int = 0) -> list[str]:
@@ -288,7 +290,7 @@ def equations_for(problem: str, *families: list[Equation]) -> tuple[Equation, ..
 
 def no_wider(frp: str, block: str) -> Rule:
     message = (
-        f"{frp} is {{{frp}:g}} mm but {block} is {{{block}:g}} mm: the FRP cannot be wider than its block"
+        f"{frp} is {{{frp}}} but {block} is {{{block}}}: the FRP cannot be wider than its block"
     )
     return Rule((frp, block), _exceeds, f"{message}; check both widths and their units")
 

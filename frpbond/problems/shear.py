@@ -83,7 +83,7 @@ def _undescribed(rho_v: Array, value: Array) -> Mask:
 
 
 def _stirrups_need(name: str, what: str) -> Rule:
-    message = f"rho_v is {{rho_v:g}} but {name} is absent or 0: give the stirrups' {what}, or set rho_v to 0"
+    message = f"rho_v is {{rho_v}} but {name} is absent or 0: give the stirrups' {what}, or set rho_v to 0"
     return Rule(("rho_v", name), _undescribed, message)
 
 
