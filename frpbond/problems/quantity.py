@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import reduce
-from numbers import Number
+from numbers import Integral, Number
 from operator import or_
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from frpbond.arrays import Array, Mask
 from frpbond.errors import InputError
-from frpbond.problems.text import name_key, split_number
+from frpbond.problems.text import level_key, name_key, split_number
 from frpbond.problems.units import SYSTEM, display_unit, display_value, factor, same_kind
 
 LARGEST = 1e100  # squares of larger numbers would overflow
@@ -52,7 +52,9 @@ class Quantity:
         """A number with an optional unit, in this quantity's unit, or the code of a choice's word."""
         try:
             if self.choices:
-                return self._code(text)
+                if (code := self.code(text)) is None:
+                    raise InputError(f"give {self.expected}")
+                return code
             number, unit = split_number(text)
             return number * factor(unit, self.unit) if unit else number
         except InputError as error:
@@ -66,11 +68,18 @@ class Quantity:
             cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
         except ValueError:
             raise InputError(f"{self.name} has rows of unequal length: give a regular array") from None
-        if cells.dtype.kind in "fiu":
+        if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and not self.choices):
             return cells.astype(float, copy=False)
         if set(map(type, cells.flat)) == {float}:
             return cells.astype(float)
         return np.array([self._read_cell(cell) for cell in cells.flat], dtype=float).reshape(cells.shape)
+
+    def checked(self, given: Any, suggest_unit: bool = True) -> Array:
+        """As `read`, but the first value at fault is refused."""
+        values = self.read(given)
+        if (faulty := values[self.faults(values)]).size:
+            raise InputError(self.explain(faulty[0], suggest_unit))
+        return values
 
     def accepts(self, values: Array) -> Mask:
         """Which values can be used, in operations that the tracer follows. NaN is absence."""
@@ -116,7 +125,7 @@ class Quantity:
     def expected(self) -> str:
         """The values that are accepted, in words."""
         if self.choices:
-            return f"{', '.join(self.choices[:-1])} or {self.choices[-1]}"
+            return " or ".join(filter(None, (", ".join(self.choices[:-1]), self.choices[-1])))
         low, high = self.plausible
         if self.least_nonzero:
             return f"0, or {self.span(self.least_nonzero, high, 7)}"
@@ -140,20 +149,23 @@ class Quantity:
     def span(self, low: float, high: float, digits: int = 4) -> str:
         return f"{display_value(low, self.unit, SYSTEM.get()):.{digits}g} to {self.show(high, digits)}"
 
-    def _code(self, text: str) -> float:
-        """Digits are refused: every laboratory numbers its categories in its own way."""
+    def code(self, text: str) -> float | None:
+        """The index of the choice that a text names. Digits are no index: each laboratory has its own codes."""
         words = {word: word for word in self.choices} | dict(self.synonyms)
-        key = name_key(text)
-        for word, choice in words.items():
-            if name_key(word) == key:
-                return float(self.choices.index(choice))
-        raise InputError(f"give {self.expected}")
+        # A number's punctuation matters, and so does any that tells two levels apart.
+        for key in (level_key, name_key) if any(map(str.isalpha, text)) else (level_key,):
+            found = {choice for word, choice in words.items() if key(word) == key(text)}
+            if len(found) == 1:
+                return float(self.choices.index(found.pop()))
+        return None
 
     def _read_cell(self, cell: Any) -> float:
         if cell is None:
             return math.nan
         if isinstance(cell, str):
             return self.parse(str(cell)) if cell.strip() else math.nan
+        if isinstance(cell, Integral | np.bool_) and any(map(_names_a_number, self.choices)):
+            return self.parse(str(cell))  # a level of the user's, and no index
         if isinstance(cell, Number) and not isinstance(
             cell, bool | complex | np.complexfloating | np.timedelta64
         ):
@@ -167,6 +179,10 @@ class Quantity:
 def choice(name: str, meaning: str, choices: tuple[str, ...], **options: Any) -> Quantity:
     """An optional input that is one of some words."""
     return Quantity(name, meaning, "", (0, len(choices) - 1), required=False, choices=choices, **options)
+
+
+def _names_a_number(level: str) -> bool:
+    return level.removeprefix("-").isdecimal() or level in ("true", "false")
 
 
 def _quoted(value: object) -> str:

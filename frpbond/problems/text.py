@@ -46,3 +46,12 @@ def name_key(name: str) -> str:
     """
     letters = normalize("NFKC", name).casefold().replace("ρ", "rho").replace("τ", "tau").replace("ʼ", "")
     return "".join(filter(str.isalnum, letters))
+
+
+def level_key(level: str) -> str:
+    """A category's level without its case and spacing.
+
+    >>> level_key(" Epoxy  A+"), level_key("2.0")
+    ('epoxy a+', '2')
+    """
+    return re.sub(r"^(-?[0-9]+)[.,]0$", r"\1", " ".join(level.casefold().split()))
