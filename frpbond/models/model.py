@@ -20,6 +20,7 @@ from frpbond.models.predictors.protocol import Predictor
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Outcome, Problem
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.recorded import started
 from frpbond.results import Tabular
 from frpbond.tables.account import Reading
 
@@ -39,6 +40,13 @@ class Transfer(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
+    """What `train`, `calibrate` and `load` return. `card` says how it was made, and how well it did.
+
+    >>> import frpbond
+    >>> frpbond.load("sheet/chen-teng").problem.target.unit
+    'kN'
+    """
+
     problem: Problem
     name: str
     predictor: Predictor
@@ -102,7 +110,11 @@ class Model:
 
             return self.predict_specimens(read_specimens(specimens, self.problem, given=inputs))
         columns = self.problem.prepare(inputs)
-        return self.predict_columns(columns, np.broadcast_shapes(*map(np.shape, inputs.values())))
+        prediction = self.predict_columns(columns, np.broadcast_shapes(*map(np.shape, inputs.values())))
+        given = [name for name, value in inputs.items() if value is not None]
+        return replace(
+            prediction, derived=tuple(f"{d.gives} = {d.rule}" for d in started(self.problem, given))
+        )
 
     def predict_specimens(self, specimens: "Specimens") -> "Prediction":
         return self.predict_columns(specimens.columns, row_numbers=specimens.rows)
@@ -225,13 +237,20 @@ class Model:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prediction(Tabular):
-    """Values are in the target's unit and in the shape of the inputs: scalars if every input was one."""
+    """Values are in the target's unit and in the shape of the inputs: scalars if every input was one.
+
+    >>> import frpbond
+    >>> result = frpbond.predict("sheet", bc=200, fc=40, bf=100, Ef=240, tf=0.167, Lf=[50, 150])
+    >>> result.lower < result.predicted
+    array([ True,  True])
+    """
 
     model: Model
     columns: Columns  # the inputs, flat
     results: dict[str, Any]  # what `Model.formula` gave, flat
     shape: tuple[int, ...]
     reading: Reading | None = None  # where the specimens came from a table
+    derived: tuple[str, ...] = ()  # the rule for each input that was given as something else, such as plies
 
     @property
     def predicted(self) -> Any:
@@ -288,6 +307,10 @@ class Prediction(Tabular):
         """The equations that do not apply to one specimen, each with the reason."""
         return {name: reason for name, outcome in self.outcomes.items() if (reason := outcome.reason(row))}
 
+    def assumptions(self, row: int = 0) -> list[str]:
+        """What was assumed about one specimen, in words."""
+        return [*self.derived, *self.model.problem.assumptions(self.columns, row)]
+
     def mean_values(self, row: int = 0) -> list[float]:
         """What each mean-value equation that applies gives for one specimen."""
         values = (
@@ -297,7 +320,7 @@ class Prediction(Tabular):
 
     def part(self, rows: slice, shape: tuple[int, ...] = (-1,)) -> "Prediction":
         """Some of the specimens: flat, or with `shape=()` a single one as scalars."""
-        return Prediction(self.model, take(self.columns, rows), take(self.results, rows), shape, self.reading)
+        return replace(self, columns=take(self.columns, rows), results=take(self.results, rows), shape=shape)
 
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""

@@ -14,6 +14,7 @@ from frpbond.equations.equation import Equation, Limit, Terms, Value
 from frpbond.errors import InputError
 from frpbond.problems.forms.form import Form
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.recorded import Derivation, derive
 from frpbond.problems.sizing import Sizing
 from frpbond.problems.text import name_key, split_number
 from frpbond.problems.units import equation_unit, factor
@@ -61,6 +62,7 @@ class Problem:
     remarks: tuple[str, ...] = ()  # further cautions
     tested_ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # in the problem's paper
     rules: tuple[Rule, ...] = ()
+    derivations: tuple[Derivation, ...] = ()  # inputs that may be worked out from what engineers record
     # Where an equation's symbol is not the input of that name: another input, or a function of the inputs.
     symbols: Mapping[str, str | Callable[[Columns], Value]] = field(default_factory=dict)
     # Inputs that describe a part, each with the input that is 0 where a specimen lacks that part.
@@ -80,9 +82,14 @@ class Problem:
         """To show with every result."""
         return () if self.from_table else (self.caution, *self.remarks)
 
+    @property
+    def recorded(self) -> tuple[Quantity, ...]:
+        """What may be given in place of some inputs."""
+        return tuple(quantity for derivation in self.derivations for quantity in derivation.recorded)
+
     @cached_property
     def _quantities(self) -> dict[str, Quantity]:
-        return {quantity.name: quantity for quantity in (*self.inputs, self.target)}
+        return {quantity.name: quantity for quantity in (*self.recorded, *self.inputs, self.target)}
 
     @cached_property
     def _by_key(self) -> dict[str, Quantity]:
@@ -92,7 +99,9 @@ class Problem:
         """With further inputs of the user's own."""
         inputs = (*self.inputs, *quantities)
         if repeated := [
-            name for name, count in Counter(q.name for q in (*inputs, self.target)).items() if count > 1
+            name
+            for name, count in Counter(q.name for q in (*self.recorded, *inputs, self.target)).items()
+            if count > 1
         ]:
             raise InputError(f"the name {repeated[0]!r} stands for two columns: give each its own")
         return replace(self, inputs=inputs) if len(inputs) > len(self.inputs) else self
@@ -119,6 +128,7 @@ class Problem:
 
         Nothing is copied that need not be, so treat the columns as read-only.
         """
+        given = derive(self, given)
         self._check_names(given)
         values = {q.name: _filled(q, given.get(q.name)) for q in self.inputs}
         shape = _common_shape(values)
