@@ -43,40 +43,42 @@ def bootstrap_interval(
     return float(lower), float(upper)
 
 
-def resampled_scores(
-    test: Array, predicted: Array, series: Indices, *, draws: int = 1000, seed: int = 0
-) -> dict[str, tuple[float, float, float]]:
-    """Each of SCORES with its 90% interval, over the tests that have a prediction.
+class Resampler:
+    """One set of bootstrap draws of whole series, on which any number of methods can be scored.
 
-    Every one of these scores follows from a few sums, so a draw only adds up the sums of the series drawn.
+    Each of SCORES follows from a few sums, so a draw only adds up the sums of the series drawn.
     """
-    known = np.isfinite(predicted)
-    t, p = test[known], predicted[known]
-    # A pool of independent series is independent too, and pooling bounds the work.
-    labels = np.unique(series[known], return_inverse=True)[1] % MAX_POOLS
-    with np.errstate(all="ignore"):  # an undefined score is NaN
+
+    def __init__(self, test: Array, series: Indices, *, draws: int = 1000, seed: int = 0) -> None:
+        self.test = test
+        # A pool of independent series is independent too, and pooling bounds the work.
+        self.pools = np.unique(series, return_inverse=True)[1] % MAX_POOLS
+        count = self.pools.max() + 1
+        drawn = np.random.default_rng(seed).integers(count, size=(draws, count))
+        times = [np.bincount(pools, minlength=count) for pools in drawn]
+        self.times = np.array([np.ones(count), *times])  # the first row is the table as it is
+
+    @np.errstate(all="ignore")  # an undefined score is NaN
+    def scores(self, predicted: Array) -> dict[str, tuple[float, float, float]]:
+        """Each of SCORES with its 90% interval, over the tests that have a prediction."""
+        known = np.isfinite(predicted)
+        t, p, pools = self.test[known], predicted[known], self.pools[known]
         ratio, shifted = t / p, t - t[0]
-        terms = (
-            np.ones(len(t)),
-            ratio,
-            ratio**2,
-            p > t,
-            np.abs((p - t) / t),
-            (p - t) ** 2,
-            shifted,
-            shifted**2,
-        )
-        sums = np.column_stack([np.bincount(labels, term) for term in terms])
-        count = len(sums)
-        drawn = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), size=draws)
-        totals = np.vstack([np.ones(count), drawn]) @ sums  # the first row is the table as it is
+        terms = (None, ratio, ratio**2, p > t, np.abs((p - t) / t), (p - t) ** 2, shifted, shifted**2)
+        sums = np.column_stack([np.bincount(pools, term, self.times.shape[1]) for term in terms])
+        totals = self.times @ sums
         _, mean, mean_square, over, relative, squared, centre, spread = (totals / totals[:, :1]).T
         deviation = np.sqrt(np.maximum(mean_square - mean**2, 0))
         r2 = 1 - squared / (spread - centre**2)
         values = (mean, 100 * deviation / np.abs(mean), 100 * over, 100 * relative, np.sqrt(squared), r2)
-    scores = {}
-    for name, value in zip(SCORES, values, strict=True):
-        defined = value[1:][np.isfinite(value[1:])]
-        low, high = np.quantile(defined, (0.05, 0.95)) if count > 1 and len(defined) else (np.nan, np.nan)
-        scores[name] = (float(value[0]) if np.isfinite(value[0]) else np.nan, float(low), float(high))
-    return scores
+        several = np.count_nonzero(sums[:, 0]) > 1
+        return {
+            name: _with_interval(v[0], v[1:] if several else v[:0])
+            for name, v in zip(SCORES, values, strict=True)
+        }
+
+
+def _with_interval(value: float, draws: Array) -> tuple[float, float, float]:
+    defined = draws[np.isfinite(draws)]
+    low, high = np.quantile(defined, (0.05, 0.95)) if len(defined) else (np.nan, np.nan)
+    return float(value) if np.isfinite(value) else np.nan, float(low), float(high)

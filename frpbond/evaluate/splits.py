@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from frpbond.arrays import Columns, Indices
+from frpbond.arrays import Columns, Indices, row_count
 from frpbond.errors import InputError
 
 Fold = tuple[Indices, Indices]  # training rows, test rows
@@ -61,8 +61,12 @@ def replicate_groups(columns: Columns) -> Indices:
     >>> replicate_groups({"a": np.array([1.0, 2.0, 1.0]), "b": np.full(3, np.nan)}).tolist()
     [0, 1, 0]
     """
-    codes = np.column_stack([np.unique(values, return_inverse=True)[1] for values in columns.values()])
-    return np.unique(codes, axis=0, return_inverse=True)[1].ravel()
+    labels = np.zeros(row_count(columns), dtype=np.intp)
+    for values in columns.values():
+        levels, codes = np.unique(values, return_inverse=True)
+        if len(levels) > 1:
+            labels = np.unique(labels * len(levels) + codes, return_inverse=True)[1]
+    return labels
 
 
 def _check_fold_count(k: int) -> None:

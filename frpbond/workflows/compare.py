@@ -9,7 +9,7 @@ import numpy as np
 
 from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError
-from frpbond.evaluate.resampling import SCORES, resampled_scores
+from frpbond.evaluate.resampling import SCORES, Resampler
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.catalogue import find_model
 from frpbond.models.model import Model
@@ -85,8 +85,9 @@ def compare(
     predictions = _published(problem, columns, notes) | _fitted(problem, columns, models or {}, notes)
     recipes = [Recipe(name, seed=seed) for name in refit]
     predictions |= _refitted(problem, columns, grouping, recipes, notes, progress, executor)
+    resampler = Resampler(measured, grouping.labels, seed=seed)
     entries = [
-        Entry(name, kind, predicted, resampled_scores(measured, predicted, grouping.labels, seed=seed))
+        Entry(name, kind, predicted, resampler.scores(predicted))
         for (name, kind), predicted in predictions.items()
         if np.isfinite(predicted).any()
     ]
