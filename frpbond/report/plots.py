@@ -1,22 +1,54 @@
 """The kinds of plot that the papers show. Each draws on the axes it is given: see `report.figure`."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from matplotlib import colormaps, rcParams
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.transforms import blended_transform_factory
 from numpy.typing import ArrayLike
 
 from frpbond.arrays import Array
 from frpbond.evaluate.convergence import normalised_convergence
+from frpbond.problems.quantity import Quantity
+from frpbond.problems.units import heading
 
 GUIDE = "0.25"  # the colour of reference lines
 MAX_LEGEND_ENTRIES = 8  # more than this would hide the data
+MAX_NAME = 26  # characters beside an axis
+ROW_HEIGHT, AXIS_HEIGHT = 3.1, 12  # mm, in a figure for print
+UNCONFIRMED = "†"
+
+Sections = Mapping[
+    str, Mapping[str, tuple[float, float, float]]
+]  # by heading and name: a value and its interval
 
 
 def literal(text: str) -> str:
     """Text that matplotlib shows as it is, and never reads as mathematics."""
     return text.replace("$", r"\$")
+
+
+def titled(quantity: Quantity) -> str:
+    return heading(shortened(quantity.name), quantity.unit)
+
+
+def shortened(name: str, most: int = MAX_NAME) -> str:
+    """On one line, and with its middle left out if it would crowd out the plot.
+
+    >>> shortened("models/2027/laboratory.json", 16)
+    'models/…ory.json'
+    """
+    name = " ".join(name.split())
+    return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
+
+
+def marked(name: str, unconfirmed: str) -> str:
+    """A method's name, marked if a part of it is unconfirmed."""
+    return shortened(name) + UNCONFIRMED * bool(unconfirmed)
 
 
 def parity(
@@ -37,7 +69,7 @@ def parity(
     for ratio in (0.8, 1.2):
         axes.plot(ends, ratio * ends, color=GUIDE, linewidth=0.6, linestyle=":")
     axes.set(xlim=ends, ylim=ends, box_aspect=1)
-    _label(axes, f"Test {quantity}".strip(), f"Predicted {quantity}".strip())
+    set_labels(axes, f"Test {quantity}".strip(), f"Predicted {quantity}".strip())
 
 
 def ratio_against_input(
@@ -49,7 +81,7 @@ def ratio_against_input(
     axes.axhline(1, color=GUIDE, linewidth=0.9)
     if log:
         _log_scale(axes, "x")
-    _label(axes, label, "Predicted / test")
+    set_labels(axes, label, "Predicted / test")
 
 
 def curves(
@@ -72,7 +104,7 @@ def curves(
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     if log:
         _log_scale(axes, "y")
-    _label(axes, xlabel, ylabel)
+    set_labels(axes, xlabel, ylabel)
 
 
 def convergence(axes: Axes, scores: Mapping[str, ArrayLike], metric: str, tolerance: float = 0.01) -> None:
@@ -82,7 +114,7 @@ def convergence(axes: Axes, scores: Mapping[str, ArrayLike], metric: str, tolera
         axes.plot(np.arange(1, len(running) + 1), running, linewidth=0.9, label=literal(name))
     axes.axhspan(1 - tolerance, 1 + tolerance, color="0.85", zorder=0)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    _label(axes, "Runs", f"Running mean {metric} / final mean")
+    set_labels(axes, "Runs", f"Running mean {metric} / final mean")
 
 
 def heat_map(
@@ -103,7 +135,7 @@ def heat_map(
     axes.set_yticks(range(len(rows)), [literal(str(row)) for row in rows])
     axes.grid(visible=False)
     axes.figure.colorbar(image, ax=axes, label=literal(label))
-    _label(axes, column_label, row_label)
+    set_labels(axes, column_label, row_label)
 
 
 def bars(
@@ -117,7 +149,7 @@ def bars(
     axes.set_ylim(len(names) - 0.4, -0.6)
     axes.axvline(0, color=GUIDE, linewidth=0.9)
     axes.grid(visible=False, axis="y")
-    _label(axes, label, "")
+    set_labels(axes, label, "")
 
 
 def importance_bars(
@@ -130,12 +162,76 @@ def importance_bars(
     bars(axes, [names[index] for index in order], runs.mean(axis=0)[order], label, spread=spread)
 
 
+def dots(axes: Axes, sections: Sections, label: str) -> None:
+    """Named values from the top down, each with its interval, under headings."""
+    names: list[str] = []
+    for index, (title, rows) in enumerate(sections.items()):
+        place = (axes.get_figure().transSubfigure, axes.transData)  # type: ignore[union-attr]
+        style: dict[str, Any] = {"color": f"C{index}", "fontweight": "bold", "va": "center"}
+        axes.text(0.01, len(names), literal(title), transform=blended_transform_factory(*place), **style)
+        places = len(names) + 1 + np.arange(len(rows))
+        values, low, high = np.array(list(rows.values()), dtype=float).T
+        axes.hlines(places, low, high, color=f"C{index}", linewidth=0.9)
+        axes.plot(values, places, "o", color=f"C{index}", markersize=3)
+        names += ["", *rows]
+    axes.set_yticks([place for place, name in enumerate(names) if name], [literal(n) for n in names if n])
+    axes.tick_params(axis="y", length=0)
+    axes.spines.left.set_visible(False)
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    if any(name.endswith(UNCONFIRMED) for name in names):
+        label += f"\n{UNCONFIRMED} rests on an unconfirmed part"
+    set_labels(axes, label, "")
+
+
+def dots_height(sections: Sections) -> float:
+    """In mm."""
+    return AXIS_HEIGHT + ROW_HEIGHT * sum(len(rows) + 1 for rows in sections.values())
+
+
+def shapley_summary(axes: Axes, names: Sequence[str], values: Array, levels: Array, label: str) -> None:
+    """A row of dots for each input, the most important first. Both arrays are specimens by inputs.
+
+    A dot's place is its Shapley value, and its colour the input's own value in `levels`, from the 5% to the 95%
+    point. NaN there, as for a category, is grey.
+    """
+    order = np.argsort(-np.abs(values).mean(axis=0), kind="stable")
+    colours = colormaps["coolwarm"].with_extremes(bad="0.45")
+    for place, column in enumerate(order):
+        known = levels[:, column][np.isfinite(levels[:, column])]
+        low, high = np.quantile(known, (0.05, 0.95)) if len(known) else (0, 1)
+        shade = (
+            (levels[:, column] - low) / (high - low) if high > low else 0.5 + np.sign(levels[:, column] - low)
+        )
+        heights = place + _swarm(values[:, column], np.ptp(values) or 1.0)
+        axes.scatter(
+            values[:, column], heights, s=5, c=colours(shade), linewidths=0, rasterized=len(shade) > 500
+        )
+    axes.set_yticks(range(len(order)), [literal(names[column]) for column in order])
+    axes.set_ylim(len(order) - 0.4, -0.6)
+    axes.axvline(0, color=GUIDE, linewidth=0.6, zorder=0.9)
+    bar = axes.figure.colorbar(ScalarMappable(cmap=colours), ax=axes, aspect=35, pad=0.02, ticks=())
+    bar.set_label("Input: low to high")
+    bar.outline.set_visible(False)
+    set_labels(axes, label, "")
+
+
+def _swarm(values: Array, span: float, bins: int = 80) -> Array:
+    """Offsets within ±0.4 that stack close values, so that a row is thick where its dots are many."""
+    bin_of = np.floor(bins * values / span)
+    shuffled = np.random.default_rng(0).permutation(len(values))  # or a table's order would show as a pattern
+    order = shuffled[np.argsort(bin_of[shuffled], kind="stable")]
+    rank = np.empty(len(values))
+    rank[order] = np.arange(len(values)) - np.searchsorted(bin_of[order], bin_of[order])
+    offsets = np.ceil(rank / 2) * (-1) ** rank
+    return 0.4 * offsets / max(np.abs(offsets).max(), 4)
+
+
 def response_curve(axes: Axes, values: ArrayLike, responses: Array, xlabel: str, ylabel: str) -> None:
     """The median of the curves from `sensitivity.response_curves`, in a band that holds the middle 80%."""
     low, middle, high = np.quantile(np.atleast_2d(responses), [0.1, 0.5, 0.9], axis=0)
     axes.fill_between(np.asarray(values), low, high, color="C0", alpha=0.18, linewidth=0)
     axes.plot(np.asarray(values), middle, color="C0")
-    _label(axes, xlabel, ylabel)
+    set_labels(axes, xlabel, ylabel)
 
 
 def _points(axes: Axes, x: ArrayLike, y: ArrayLike, name: str = "") -> None:
@@ -163,7 +259,7 @@ def _log_scale(axes: Axes, which: str) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def _label(axes: Axes, xlabel: str, ylabel: str) -> None:
+def set_labels(axes: Axes, xlabel: str, ylabel: str) -> None:
     axes.set(xlabel=literal(xlabel), ylabel=literal(ylabel))
     if 1 < len(axes.get_legend_handles_labels()[1]) <= MAX_LEGEND_ENTRIES:
-        axes.legend(fontsize="small")
+        axes.legend(fontsize=max(7, rcParams["font.size"] - 1.5))
