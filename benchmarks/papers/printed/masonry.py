@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from frpbond.learn.mars_terms import Factor
 
 from benchmarks.papers.ledger import NOT_REPRODUCIBLE, Ledger, Printed
 from frpbond.arrays import Array
@@ -12,6 +11,7 @@ from frpbond.equations.masonry_fits import TESTED, kamgar_m5, kamgar_mars
 from frpbond.equations.substrate import masonry_compressive_strength
 from frpbond.evaluate import metrics
 from frpbond.learn import MARS, M5Tree
+from frpbond.learn.mars.terms import Factor
 from frpbond.problems import get_problem
 from frpbond.workflows.papers.masonry import REGROUPED
 
@@ -81,7 +81,9 @@ def _refit_mars(ledger: Ledger) -> None:
     """The forward pass cannot move a knot, so it often shares one printed term among near neighbours."""
 
     def refit(count: int, seed: int) -> MARS:
-        return MARS(31, minspan=1, endspan=1, min_gain=1e-9).fit(*sample(kamgar_mars, count, seed))
+        return MARS(31, minspan=1, endspan=1, min_gain=1e-9, **MARS.TEXTBOOK).fit(
+            *sample(kamgar_mars, count, seed)
+        )
 
     table, fits = "Equations 4-5", [refit(SAMPLES, seed) for seed in SEEDS]
     X, F = sample(kamgar_mars, SAMPLES, seed=len(SEEDS))
@@ -114,7 +116,9 @@ def _gathered(fit: MARS, printed: list[Factor], reach: Array) -> list[float]:
 
 def _refit_m5(ledger: Ledger) -> None:
     """Without smoothing, which would blend each leaf with its parent a second time."""
-    trees = [M5Tree(smoothing=0).fit(*sample(kamgar_m5, TESTS, seed)).tree_ for seed in SEEDS]
+    trees = [
+        M5Tree(smoothing=0, **M5Tree.TEXTBOOK).fit(*sample(kamgar_m5, TESTS, seed)).tree_ for seed in SEEDS
+    ]
     table, printed = "Equation 7", Printed("masonry/equation7").rows
     length = REGROUPED.index("c")
     _recovered(ledger, table, f"leaves from {TESTS} samples", "2", np.median([len(t.models) for t in trees]))

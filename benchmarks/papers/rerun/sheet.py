@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-from frpbond.tables.cleaning import PublishedTests
 
 from benchmarks.papers.ledger import Ledger, Printed
 from benchmarks.papers.rerun.common import QUICK, panels, parities, record
@@ -12,7 +11,7 @@ from frpbond.evaluate import metrics
 from frpbond.evaluate.sensitivity import response_curves
 from frpbond.learn import GABP, LMNet
 from frpbond.report import plots
-from frpbond.tables.databases import literature
+from frpbond.tables.databases import PublishedTests, literature
 from frpbond.workflows.papers import sheet
 from frpbond.workflows.papers.trial import Repeats, Trial
 

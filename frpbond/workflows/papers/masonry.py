@@ -186,8 +186,8 @@ def compare_models(
     models: dict[str, Regressor] = {
         "ANN": NeuronSearch(neurons),
         "ANN-KFCV": KFoldSearch(neurons),
-        "MARS": MARS(max_degree=2),
-        "M5MT": M5Tree(),
+        "MARS": MARS(max_degree=2, **MARS.TEXTBOOK),
+        "M5MT": M5Tree(**M5Tree.TEXTBOOK),
     }
     return {
         name: run_trial(model, X, F, whole, TRAINING + VALIDATION, repeats) for name, model in models.items()
