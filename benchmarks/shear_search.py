@@ -8,6 +8,7 @@ Each split holds out 30% of the rows at random, as the paper does. Runs are save
 
 import argparse
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -67,12 +68,14 @@ def main():
         "--quick", action="store_true", help="six small networks, twice, to show that it runs"
     )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    parser.add_argument("--workers", type=int, help="processes; by default one for each core")
     args = parser.parse_args()
     neurons = [2, 3] if args.quick else list(shear.NEURONS)
     runs = (2, 2) if args.quick else (shear.RUNS, shear.RUNS if args.all else 20)
     networks = shear.architectures(neurons)
     Path("out").mkdir(exist_ok=True)
-    with dask_cluster(args.scheduler) if args.scheduler else local_pool() as executor:
+    local = nullcontext() if args.workers == 1 else local_pool(args.workers)
+    with dask_cluster(args.scheduler) if args.scheduler else local as executor:
         one, one_seconds = search(networks[: len(neurons)], runs[0], executor)
         report(one, one_seconds)
         two, two_seconds = search(networks[len(neurons) :], runs[1], executor)

@@ -53,7 +53,7 @@ def _backprop(X: Array, y: Array, X_new: Array) -> Iterator[Comparison]:
     for rule in "gd", "momentum", "adam":
         net, start, _ = _start((5, 3))
         theta = backprop.train(net, start, X, y, backprop.Rule(rule, 0.02, 100), weight_decay=6.0)
-        estimator = BackpropNet((5, 3), epochs=100, optimizer=rule)
+        estimator = BackpropNet((5, 3), epochs=100, optimizer=rule, precision="double")
         yield f"backpropagation with {rule}", estimator, net.output(theta, X_new)
 
 
@@ -63,7 +63,9 @@ def _maml(X: Array, y: Array, X_new: Array) -> Iterator[Comparison]:
         drawn = islice(draw_tasks(X, y, None, 3, 10, 0.8, rng), 1, 16)  # the first only tests for divergence
         batches = [list(map(maml.Task, support.X, support.y, query.X, query.y)) for support, query in drawn]
         theta = maml.train(net, start, batches, backprop.Rule("adam", 0.01, 15), 0.01, 2, order == "second")
-        estimator = MAML((9, 4), epochs=15, tasks=3, inner_steps=2, second_order=order == "second")
+        estimator = MAML(
+            (9, 4), epochs=15, tasks=3, inner_steps=2, second_order=order == "second", precision="double"
+        )
         yield f"MAML, {order} order", estimator, net.output(maml.centre(net, theta, X, y), X_new)
 
 

@@ -24,143 +24,25 @@ layers come first in θ, so freezing them is leaving the head of θ out of the s
 
 Early stopping holds some rows out, ends when their error has not improved for `patience` epochs,
 and returns the weights at which it was least.
+
+The loop is in descent.py, and its plain form in reference/backprop.py.
 """
 
 import copy
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
-from typing import Any, NamedTuple, Self
+from dataclasses import fields, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Array
-from .network import Network, Pass
-from .network_regressor import NetworkRegressor, hold_out
-from .optimizers import WORSE_THAN_THE_START, Optimizer, refuse_divergence
+from .base import Array, Job
+from .descent import Descent, Member
+from .network import Network
+from .network_regressor import NetworkRegressor
 from .result import Callback
 from .scaling import Scaler
-from .validation import as_target, check_count, check_number
-
-BLOCK_SIGNALS = 32_768  # hidden units times rows at a time, so that a pass stays in the cache
-MIN_BLOCK = 256  # rows; fewer would slow the matrix products of a wide network
-
-
-class SquaredError:
-    """The mean squared error and its gradient, at a θ that the caller changes in place."""
-
-    def __init__(self, network: Network, theta: Array) -> None:
-        self.network, self.theta = network, theta
-        self.block = max(MIN_BLOCK, BLOCK_SIGNALS // sum(network.widths[1:-1]))
-        self._passes: dict[int, Pass] = {}  # by their number of rows
-        self._loaded: Array | None = None
-
-    def value(self, X: Array, y: Array) -> float:
-        total = 0.0
-        for run, target in self._blocks(X, y):
-            errors = run.forward() - target
-            total += float(errors @ errors)
-        return total / len(y)
-
-    def value_and_gradient(self, X: Array, y: Array) -> tuple[float, Array]:
-        total, gradient = 0.0, np.zeros(len(self.theta))
-        for run, target in self._blocks(X, y):
-            gradient += run.gradient(target, 2 / len(y))  # Jᵀv of (2)
-            total += run.errors @ run.errors
-        return total / len(y), gradient
-
-    def _blocks(self, X: Array, y: Array) -> Iterator[tuple[Pass, Array]]:
-        for start in range(0, len(y), self.block):
-            rows = X if len(y) <= self.block else X[start : start + self.block]
-            if len(rows) not in self._passes:
-                self._passes[len(rows)] = Pass(self.network, self.theta, rows)
-            run = self._passes[len(rows)]
-            if rows is not self._loaded:  # a small table stays in its pass from epoch to epoch
-                run.load(rows)
-                self._loaded = rows
-            run.theta[:] = self.theta
-            yield run, y[start : start + self.block]
-
-
-class Trained(NamedTuple):
-    theta: Array
-    history: dict[str, Array]  # per epoch: "loss" before its steps, and any "validation_loss" after them
-    stop_reason: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Descent:
-    """The settings of a descent, which `BackpropNet` describes, and the descent itself."""
-
-    epochs: int
-    optimizer: str = "adam"
-    learning_rate: float = 0.02
-    schedule: str = "cosine"
-    batch_size: int | None = None
-    weight_decay: float = 0.0
-    anchor: Array | float = 0.0  # θ₀
-    frozen: int = 0
-    validation_fraction: float = 0.0
-    patience: int = 50
-    callback: Callback | None = None
-
-    def __post_init__(self) -> None:
-        if self.batch_size is not None:
-            check_count("batch_size", self.batch_size)
-        check_number("weight_decay", self.weight_decay)
-        check_count("frozen", self.frozen, least=0)
-        check_count("patience", self.patience)
-
-    @np.errstate(over="ignore", invalid="ignore")  # divergence gets an error of its own
-    def run(self, network: Network, start: Array, X: Array, y: Array, rng: np.random.Generator) -> Trained:
-        """Train a copy of the weights `start` on scaled rows."""
-        if self.frozen >= len(network.shapes):
-            raise ValueError(f"frozen must be less than the {len(network.shapes)} layers, not {self.frozen}.")
-        theta, free = start.copy(), slice(network.offsets[self.frozen], None)
-        rule = Optimizer(self.optimizer, self.learning_rate, self.schedule, self.epochs, len(theta[free]))
-        error, blame = SquaredError(network, theta), f"learning_rate={self.learning_rate:g}"
-        train, held = hold_out(len(y), self.validation_fraction, rng)
-        X_held, y_held = X[held], y[held]
-        X, y = np.asfortranarray(X[train]), y[train]  # column by column, as a Pass keeps them
-        first, losses, held_losses = error.value(X, y), [], []
-        best, best_epoch, reason = theta, 0, "epochs"  # with no rows held out, `best` stays θ itself
-
-        for epoch in range(self.epochs):
-            loss = 0.0
-            for X_batch, y_batch in self._batches(X, y, rng):
-                batch_loss, g = error.value_and_gradient(X_batch, y_batch)
-                if self.weight_decay:
-                    w = theta - self.anchor
-                    g += 2 * self.weight_decay * batch_loss / len(y) * w / (1 + w * w)  # (2)
-                rule.step(theta[free], g[free], epoch)
-                loss += batch_loss * len(y_batch) / len(y)
-            refuse_divergence(loss, first, blame)
-            losses.append(loss)
-            if len(held):
-                held_losses.append(error.value(X_held, y_held))
-                if epoch == 0 or held_losses[epoch] < held_losses[best_epoch]:
-                    best, best_epoch = theta.copy(), epoch
-                if epoch - best_epoch >= self.patience:
-                    reason = "validation"
-            if self.callback and self.callback(epoch + 1, loss):
-                reason = "callback"
-            if reason != "epochs":
-                break
-
-        refuse_divergence(SquaredError(network, best).value(X, y), first, blame, WORSE_THAN_THE_START)
-        history = {"loss": np.array(losses)}
-        if len(held):
-            history["validation_loss"] = np.array(held_losses)
-        return Trained(best, history, reason)
-
-    def _batches(self, X: Array, y: Array, rng: np.random.Generator) -> Iterator[tuple[Array, Array]]:
-        if self.batch_size is None or self.batch_size >= len(y):
-            yield X, y
-            return
-        order = rng.permutation(len(y))
-        X, y = X[order], y[order]
-        for start in range(0, len(y), self.batch_size):
-            yield X[start : start + self.batch_size], y[start : start + self.batch_size]
+from .threads import one_blas_thread
+from .validation import as_target
 
 
 class GradientTrainedNet(NetworkRegressor):
@@ -173,6 +55,7 @@ class GradientTrainedNet(NetworkRegressor):
     def _scalers(self, rows: Array, target: Array) -> tuple[Scaler, Scaler]:
         return Scaler.to_range(rows), Scaler.standard(target)
 
+    @one_blas_thread()
     def _adapted(self, X: ArrayLike, y: ArrayLike, descent: Descent) -> Self:
         """A copy that has descended on new rows. It keeps the scalers, on which the weights depend."""
         checked = self._checked_rows(X)
@@ -181,7 +64,7 @@ class GradientTrainedNet(NetworkRegressor):
         network, start = self._kept()
         rng = np.random.default_rng(self.random_state)
         adapted = copy.copy(self)
-        descent = replace(descent, anchor=start)
+        descent = replace(descent, anchor=start, precision="double")
         theta, adapted.history_, adapted.stop_reason_ = descent.run(network, start, rows, target, rng)
         adapted.layers_ = network.layers(theta)
         return adapted
@@ -199,6 +82,7 @@ class BackpropNet(GradientTrainedNet):
     batch_size           rows for each step; None is all of them
     weight_decay         λ
     validation_fraction  the share of rows held out for early stopping, after `patience` epochs of no gain
+    precision            of the passes in `fit`: "single", which is faster, or "double"; the weights are double
     callback             called with (epoch, loss) after each epoch; a true result ends the fit
 
     After `fit`, `history_` has "loss" (the scaled target's mean squared error) and any "validation_loss"
@@ -219,6 +103,7 @@ class BackpropNet(GradientTrainedNet):
         weight_decay: float = 6.0,
         validation_fraction: float = 0.0,
         patience: int = 50,
+        precision: str = "single",
         callback: Callback | None = None,
         random_state: Any = None,
     ) -> None:
@@ -233,17 +118,28 @@ class BackpropNet(GradientTrainedNet):
         self.weight_decay = weight_decay
         self.validation_fraction = validation_fraction
         self.patience = patience
+        self.precision = precision
         self.callback = callback
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._fit_stack([Job(self, X, y)])
+        return self
+
+    @classmethod
+    @one_blas_thread()
+    def _fit_stack(cls, jobs: list[Job]) -> None:
+        descent = jobs[0].estimator._descent()
+        members = [net._member(X, y, descent) for net, X, y, _ in jobs]
+        for (net, *_), member, trained in zip(jobs, members, descent.run_many(members), strict=True):
+            theta, net.history_, net.stop_reason_ = trained
+            net._keep(member.network, theta)
+
+    def _member(self, X: ArrayLike, y: ArrayLike, descent: Descent) -> Member:
         rows, target = self._begin_scaled_fit(X, y)
         network = Network(rows.shape[1], self.hidden, self.activation)
         rng = np.random.default_rng(self.random_state)
-        start = network.start(rng, self.start)
-        theta, self.history_, self.stop_reason_ = self._descent().run(network, start, rows, target, rng)
-        self._keep(network, theta)
-        return self
+        return descent.member(network, network.start(rng, self.start), rows, target, rng)
 
     def adapt(
         self, X: ArrayLike, y: ArrayLike, *, epochs: int = 200, learning_rate: float = 0.005, frozen: int = 0

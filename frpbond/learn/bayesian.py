@@ -25,7 +25,8 @@ eigenvalues as JᵀJ. With M for either, and m for its size, (2) takes one Chole
 
     γ = m − λ trace (M + λI)⁻¹                                                                (3)
 
-An epoch is one step down F, and then (3) and (1) at the new θ (Foresee and Hagan).
+An epoch is one step down F, and then (3) and (1) at the new θ (Foresee and Hagan). That estimate costs
+as much as the step, so one that changes λ by less than 3% stands for four epochs.
 
 Convergence. The fit is finished when neither half of an epoch finds anything more to gain. Both gains
 are log-probabilities, so they can be added. The step's is β ΔF / 2. The new λ's is about γ (Δ ln λ)² / 4,
@@ -48,6 +49,7 @@ Departures from MATLAB's trainbr, which the shear paper used:
   for noise could flatten the network before it had learned anything.
 - λ stays above the rounding errors of M, so that an exact fit leaves α and β finite.
 - μ is added to λ, not to α, and a good step only halves it. Dividing by 10 makes every other trial fail.
+- A step is first tried with momentum, which saves epochs in the long, flat valleys of F.
 - trainbr has no second start, and no test like (4).
 """
 
@@ -63,6 +65,7 @@ from .base import Array
 from .lm_net import DampedNet, NetworkSquares
 from .network import Network
 from .result import Callback, Result
+from .threads import SCIPY, one_blas_thread
 from .validation import check_choice, check_number
 
 FIRST_DECAY = 0.01
@@ -71,6 +74,8 @@ MIN_DECAY = 1e-11  # as a share of M's greatest entry
 MAX_DECAY = 1e10
 MIN_GAMMA, MIN_SQUARE = 1e-9, 1e-30  # these keep (1) positive and finite
 WINDOW = 10  # epochs in (4)
+SETTLED, PAUSE = 0.03, 4  # after a smaller change of ln λ than this, the next estimate waits so many epochs
+COLLAPSED = 0.01  # a fit whose spread is below this share of the target's is a constant
 
 # When to make a second start, and then its λ and the epochs for which λ is held.
 MAX_UNEXPLAINED, WEAK_PRIOR = 0.75, (1e-3, 30)  # above this share of the variance left unexplained
@@ -83,34 +88,37 @@ def effective_parameters(M: Array, decay: float) -> float:
 
 
 class Evidence(NetworkSquares):
-    """F, with λ estimated anew after every step. It starts at `decay`, and stays there for `hold` epochs."""
+    """F, with λ estimated anew between steps. It starts at `decay`, and stays there for `hold` epochs."""
 
-    damping_decrease = 2.0
+    damping_decrease, momentum = 2.0, 0.7
 
     def __init__(
         self, network: Network, X: Array, y: Array, tolerance: float, decay: float, hold: int
     ) -> None:
         super().__init__(network, X, y)
         self.tolerance, self.decay, self.hold = tolerance, decay, hold
-        self.F = math.inf
+        self.F, self.epoch, self.due = math.inf, 0, 0
         self.gains: deque[float] = deque(maxlen=WINDOW)
 
     def move_to(self, theta: Array) -> float:
-        fall = self.F - super().move_to(theta)
-        M, n, squared_weights = self.space.matrix, self.rows, float(theta @ theta)
-        floor, old = MIN_DECAY * float(M.diagonal().max()), self.decay
-
-        gamma = min(max(effective_parameters(M, max(old, floor)), MIN_GAMMA), n - MIN_GAMMA)
-        alpha = gamma / max(squared_weights, MIN_SQUARE)  # (1)
-        beta = (n - gamma) / max(self.squared_error, MIN_SQUARE)
-        new = max(min(alpha / beta, old * MAX_CHANGE, MAX_DECAY), old / MAX_CHANGE, floor)
-        self.decay = old if self.hold > 0 else new
-        self.hold -= 1
-
-        self.gains.append(beta * fall / 2 + gamma * math.log(new / old) ** 2 / 4)  # a term of (4)
-        self.record |= {"alpha": alpha, "beta": beta, "effective_parameters": gamma}
-        self.F = self.squared_error + self.decay * squared_weights
+        fall, squared_weights = self.F - super().move_to(theta), float(theta @ theta)
+        gain = self._estimate(squared_weights) if self.epoch >= self.due else 0.0
+        self.gains.append(self.beta * fall / 2 + gain)  # a term of (4)
+        self.record |= {"alpha": self.alpha, "beta": self.beta, "effective_parameters": self.gamma}
+        self.F, self.epoch = self.squared_error + self.decay * squared_weights, self.epoch + 1
         return self.F
+
+    def _estimate(self, squared_weights: float) -> float:
+        """Set γ, α, β and λ at the present θ, and return the new λ's gain in (4)."""
+        M, n, old = self.space.matrix, self.rows, self.decay
+        floor = MIN_DECAY * float(M.diagonal().max())
+        self.gamma = min(max(effective_parameters(M, max(old, floor)), MIN_GAMMA), n - MIN_GAMMA)
+        self.alpha = self.gamma / max(squared_weights, MIN_SQUARE)  # (1)
+        self.beta = (n - self.gamma) / max(self.squared_error, MIN_SQUARE)
+        new = max(min(self.alpha / self.beta, old * MAX_CHANGE, MAX_DECAY), old / MAX_CHANGE, floor)
+        self.decay, change = old if self.epoch < self.hold else new, math.log(new / old)
+        self.due = self.epoch + (1 if abs(change) > SETTLED else PAUSE)
+        return self.gamma * change**2 / 4
 
     def stop_reason(self) -> str | None:
         return "converged" if sum(self.gains) < self.rows * self.tolerance else None  # (4)
@@ -137,8 +145,9 @@ class BayesianNet(DampedNet):
     After `fit`, `alpha_`, `beta_` and `effective_parameters_` are α, β and γ, with the target scaled to
     [−1, 1], and `log_evidence_` is the logarithm of the evidence. `history_` has "alpha", "beta",
     "effective_parameters", "damping" and "loss" (the scaled target's mean squared error) for each epoch.
-    `stop_reason_` is "converged", "epochs", "callback", or "damping" when no step lowers F. A second start
-    counts its epochs from 1 again, and the history is that of the start which was kept.
+    `stop_reason_` is "converged", "epochs", "callback", or "damping" when no step lowers F. It is
+    "collapsed" if the fit has become a constant, which calls all of the target's variation noise. A second
+    start counts its epochs from 1 again, and the history is that of the start which was kept.
     """
 
     def __init__(
@@ -164,6 +173,8 @@ class BayesianNet(DampedNet):
         self.callback = callback
         self.random_state = random_state
 
+    @one_blas_thread()
+    @one_blas_thread(SCIPY)
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, target = self._begin_scaled_fit(X, y)
         check_number("tolerance", self.tolerance)
@@ -189,4 +200,7 @@ class BayesianNet(DampedNet):
         self._keep_history(result)
         self.alpha_, self.beta_ = record["alpha"], record["beta"]
         self.effective_parameters_ = record["effective_parameters"]
+        spread = np.std(network.output(result.point, rows))
+        if spread < COLLAPSED * target.std() and result.stop_reason != "callback":
+            self.stop_reason_ = "collapsed"
         return self

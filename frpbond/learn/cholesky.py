@@ -40,5 +40,6 @@ def log_determinant(M: Array, c: float) -> float:
 
 def inverse_trace(M: Array, c: float) -> float:
     """The trace of (M + cI)⁻¹ = L⁻ᵀ L⁻¹, which is the sum of the squares of L⁻¹."""
-    inverse = _scipy().blas.dtrsm(1.0, factor(M, c), np.eye(len(M), order="F"), lower=True, overwrite_b=True)
+    identity = np.eye(len(M), order="F")
+    inverse = _scipy().blas.dtrsm(1.0, factor(M, c), identity, side=1, lower=True, overwrite_b=True)
     return float(np.vdot(inverse.T, inverse.T))

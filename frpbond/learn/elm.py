@@ -46,6 +46,7 @@ from numpy.typing import ArrayLike
 from .base import PREDICT_BLOCK, Array
 from .network import Network, Pass
 from .network_regressor import NetworkRegressor
+from .threads import one_blas_thread
 from .validation import check_count, check_number
 
 MAX_UNITS = 5_000  # the solve's time grows as their cube
@@ -126,6 +127,7 @@ class ELM(NetworkRegressor):
         self.cutoff = cutoff
         self.random_state = random_state
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, target = self._begin_scaled_fit(X, y)
         self._check_settings()

@@ -27,30 +27,35 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import lm_net
-from .backprop import Descent
 from .base import Array
+from .descent import Descent
 from .ga import genetic_algorithm
-from .network import Network
+from .network import MAX_SIGNALS, Network, Pass
 from .network_regressor import NetworkRegressor, hold_out
 from .result import Callback, Result
-from .search import Population
+from .threads import one_blas_thread
 from .validation import check_choice, check_count, check_number
 
 TRAINERS = ("lm", "backprop")
+MAX_MEMBERS = 50  # in a pass, which costs as much when it is half empty
 
 
 class ErrorNorm:
-    """(1) for a whole population, on scaled rows."""
+    """(1) for a whole population, on scaled rows, in single precision, which is enough to rank them."""
 
     def __init__(self, network: Network, X: Array, y: Array) -> None:
-        self.population, self.y = Population(network, X), y.astype(np.float32)
+        self.members = min(max(1, MAX_SIGNALS // (network.units * len(y) + network.size)), MAX_MEMBERS)
+        self.run = Pass(network, np.zeros((self.members, network.size), np.float32), X)
+        self.y = y.astype(np.float32)
 
     def __call__(self, thetas: Array) -> Array:
-        squares = np.zeros(len(thetas))
-        for members, rows, run in self.population.passes(thetas):
-            errors = run.forward() - self.y[rows]
-            squares[members] += np.einsum("pi,pi->p", errors, errors)
-        return np.sqrt(squares)  # (1)
+        norms = []
+        for first in range(0, len(thetas), self.members):
+            some = thetas[first : first + self.members]
+            self.run.theta[: len(some)] = some
+            errors = self.run.forward()[: len(some)] - self.y
+            norms.append(np.sqrt(np.vecdot(errors, errors)))  # (1)
+        return np.concatenate(norms, dtype=float)
 
 
 class GABP(NetworkRegressor):
@@ -108,6 +113,7 @@ class GABP(NetworkRegressor):
         self.callback = callback
         self.random_state = random_state
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, target = self._begin_scaled_fit(X, y)
         check_choice("trainer", self.trainer, TRAINERS)

@@ -31,7 +31,7 @@ Bounds. A parameter that lies on a bound, with −g pointing out of the box, is 
 others step, and are clipped to the box. A short enough step then still lowers F.
 
 The factor 10, the first μ and the greatest are MATLAB's, which the papers used. An objective may ask for
-a gentler fall in (3).
+a gentler fall in (3), and for momentum: θ + δ plus a share of the last step is then tried before θ + δ.
 """
 
 from abc import ABC, abstractmethod
@@ -55,6 +55,7 @@ class Objective(ABC):
 
     record: dict[str, float]  # what the history keeps of the present θ; it has "loss"
     damping_decrease = DAMPING_FACTOR  # what divides μ in (3)
+    momentum = 0.0  # the share of the last step that a first trial adds to δ
 
     @abstractmethod
     def value(self, theta: Array) -> float:
@@ -90,16 +91,18 @@ def minimise(
         raise ValueError("The residuals are not finite at the start: choose another.")
     theta, F, mu, evaluations = start, objective.move_to(start), damping, 1
     records: list[dict[str, float]] = []
-    reason = objective.stop_reason()
+    reason, last_step = objective.stop_reason(), None
 
     while not reason and len(records) < iterations:
-        trial = _trial(objective, mu)
-        evaluations += trial is not None
-        if trial is None or not objective.value(trial) < F:  # NaN fails too
-            mu *= DAMPING_FACTOR  # (2)
+        for trial in _trials(objective, mu, last_step):
+            evaluations += 1
+            if objective.value(trial) < F:  # NaN fails
+                break
+        else:
+            mu, last_step = mu * DAMPING_FACTOR, None  # (2)
             reason = "damping" if mu > MAX_DAMPING else None
             continue
-        theta, F = trial, objective.move_to(trial)
+        theta, F, last_step = trial, objective.move_to(trial), trial - theta
         records.append(objective.record | {"damping": mu})
         mu = max(mu / objective.damping_decrease, MIN_DAMPING)  # (3)
         reason = objective.stop_reason()
@@ -110,11 +113,15 @@ def minimise(
     return Result(theta, F, history, evaluations, reason or "iterations")
 
 
-def _trial(objective: Objective, mu: float) -> Array | None:
+def _trials(objective: Objective, mu: float, last_step: Array | None) -> list[Array]:
+    """The points to try with this damping, in order."""
     try:
-        return objective.trial(mu)
+        trial = objective.trial(mu)
     except np.linalg.LinAlgError:
-        return None
+        return []
+    if objective.momentum and last_step is not None:
+        return [trial + objective.momentum * last_step, trial]
+    return [trial]
 
 
 def least_squares(

@@ -44,6 +44,7 @@ from .levenberg_marquardt import Objective, minimise
 from .network import Network, Pass
 from .network_regressor import NetworkRegressor, hold_out
 from .result import Callback, Result
+from .threads import SCIPY, one_blas_thread
 from .validation import check_count, check_number
 
 MAX_EQUATIONS = 3_000  # an epoch's time grows as their cube
@@ -243,6 +244,8 @@ class LMNet(DampedNet):
         self._keep(network, self.train(network, network.start(rng, self.start), rows, target, rng))
         return self
 
+    @one_blas_thread()
+    @one_blas_thread(SCIPY)
     def train(self, network: Network, start: Array, X: Array, y: Array, rng: np.random.Generator) -> Array:
         """The weights to which these settings lead from `start`, on scaled rows. Sets the history too."""
         check_count("patience", self.patience)

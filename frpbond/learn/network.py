@@ -12,9 +12,9 @@ Symbols
     J                 (rows, P)              the Jacobian ∂ŷ/∂θ
     ∘                                        the product entry by entry
 
-Rows of data run along the last axis, so a layer's signals are one contiguous block, and the row of
-ones makes the bias part of the matrix product. Any array may have leading axes as well, which hold
-a population of networks or a batch of tasks.
+Rows of data run along the last axis, and the row of ones makes the bias part of the matrix product. Any
+array may have leading axes as well, which hold a stack of networks or a batch of tasks. The same
+network without such axes, and without arrays that are reused, is in reference/network.py.
 
 Forward, from A₀ = [Xᵀ; 1]:
 
@@ -53,7 +53,9 @@ from .validation import check_choice, check_count
 Layers = list[tuple[Values, Values]]
 
 STARTS = ("nguyen-widrow", "glorot", "he")
+PRECISIONS = {"single": np.float32, "double": np.float64}
 MAX_WEIGHTS = 10_000_000
+MAX_SIGNALS = 100_000  # networks times hidden units times rows at a time, so that a pass stays in the cache
 
 
 class Network:
@@ -66,6 +68,7 @@ class Network:
         check_choice("activation", activation, ACTIVATIONS)
         self.activation = activation
         self.widths = (inputs, *map(int, widths), 1)  # type: ignore[arg-type]
+        self.units = sum(self.widths[1:-1])  # in all the hidden layers
         self.shapes = [(entering + 1, units) for entering, units in pairwise(self.widths)]
         self.offsets = [0]  # where each layer begins in θ, and where the last one ends
         for entering, units in self.shapes:
@@ -135,16 +138,23 @@ class Pass:
         self.theta[...] = theta
         self.weights = network.matrices(self.theta)
 
+        inputs, *hidden, _ = network.widths
+
         def per_row(units: int, leading: tuple[int, ...] = batch) -> Values:
+            """Products are fastest when the longer of the two axes is the contiguous one."""
+            if rows < max(hidden):
+                return np.empty((*leading, rows, units), theta.dtype).mT
             return np.empty((*leading, units, rows), theta.dtype)
 
-        inputs, *hidden, _ = network.widths
+        # NumPy is much faster on a whole array than on a slice of it. So the row of ones goes through the
+        # activation too and is put back, and Sₗ and Δₗ are worked out with a row for it that nothing reads.
         self.signals = [per_row(inputs + 1, X.shape[:-2])] + [per_row(units + 1) for units in hidden]
         for A in self.signals:
             A[..., -1, :] = 1
-        self.hidden = [A[..., :-1, :] for A in self.signals[1:]]  # views, without the row of ones
-        self.slopes = [per_row(units) for units in hidden]
-        self.deltas = [per_row(units) for units in (*hidden, 1)]
+        self.slopes = [per_row(units + 1) for units in hidden]
+        self._long_deltas = [per_row(units + 1) for units in hidden]
+        self.hidden = [A[..., :-1, :] for A in self.signals[1:]]
+        self.deltas = [delta[..., :-1, :] for delta in self._long_deltas] + [per_row(1)]
         self._output = per_row(1)
         self._product = np.empty_like(self.theta)  # Jᵀv
         self._product_layers = network.matrices(self._product)
@@ -163,7 +173,8 @@ class Pass:
         W, A = self.weights, self.signals
         for layer, Z in enumerate(self.hidden):
             np.matmul(W[layer].mT, A[layer], out=Z)  # (1)
-            self.activation.apply(Z)
+            self.activation.apply(A[layer + 1])
+            A[layer + 1][..., -1, :] = 1
         return np.matmul(W[-1].mT, A[-1], out=self._output)[..., 0, :]
 
     def backward(self, v: Values) -> Values:
@@ -202,38 +213,45 @@ class Pass:
         """J u, of shape (..., rows), without forming J: (4) times u, summed over j and then over k."""
         self._propagate_ones()
         parts = zip(self.network.matrices(u), self.signals, self.deltas, strict=True)
-        return sum(np.einsum("...ki,...ki->...i", U.mT @ A, delta) for U, A, delta in parts)  # type: ignore[return-value]
+        return np.concatenate([(U.mT @ A) * delta for U, A, delta in parts], axis=-2).sum(axis=-2)
 
     def gram(self) -> Values:
         """J Jᵀ, of shape (..., rows, rows), without forming J."""
         self._propagate_ones()
-        gram = self.signals[-1].mT @ self.signals[-1]  # the output's Δ is all ones
+        gram = _inner(self.signals[-1])  # the output's Δ is all ones
         for A, delta in zip(self.signals[:-1], self.deltas[:-1], strict=True):
-            gram += (A.mT @ A) * (delta.mT @ delta)  # (5)
+            term = _inner(delta)
+            term *= _inner(A)  # (5)
+            gram += term
         return gram
 
     def hessian_product(self, u: Values, c: Values | float) -> Values:
         """H u, of shape (..., P), where the latest `gradient` was taken, and with the same c."""
         W, A, S, delta = self.weights, self.signals, self.slopes, self.deltas
-        U = self.network.matrices(u)
-        dZ, dA = [U[0].mT @ A[0]], {}
-        for layer in range(1, len(W)):  # (6)
-            dA[layer] = S[layer - 1] * dZ[-1]
-            dZ.append(U[layer].mT @ A[layer] + W[layer][..., :-1, :].mT @ dA[layer])
+        U, dZ, dA = self.network.matrices(u), [], {}
+        for layer in range(len(W)):  # (6)
+            dZ.append(np.zeros_like(S[layer] if layer < len(S) else self._output))
+            rate = np.matmul(U[layer].mT, A[layer], out=dZ[layer][..., : W[layer].shape[-1], :])
+            if layer:
+                dA[layer] = S[layer - 1] * dZ[layer - 1]
+                rate += np.matmul(W[layer].mT, dA[layer], out=np.empty_like(rate))
 
         product = np.empty_like(self.theta)
-        Hu = self.network.matrices(product)
+        Hu, other = self.network.matrices(product), np.empty_like(product)
+        others = self.network.matrices(other)
+        others[0][...] = 0  # dA₀ = 0
         d_delta = (c * dZ[-1][..., 0, :])[..., None, :]
         for layer in range(len(W) - 1, 0, -1):
             np.matmul(A[layer], d_delta.mT, out=Hu[layer])  # (8)
-            Hu[layer][..., :-1, :] += dA[layer] @ delta[layer].mT
-            d_delta = S[layer - 1] * (_back(W[layer], d_delta) + _back(U[layer], delta[layer]))  # (7)
+            np.matmul(dA[layer], delta[layer].mT, out=others[layer])
+            long = _back(W[layer], d_delta, np.empty_like(S[layer - 1]))  # (7)
+            long += _back(U[layer], delta[layer], np.empty_like(long))
+            long *= S[layer - 1]
             if self.activation.curvature:
-                d_delta += (
-                    delta[layer - 1] * self.activation.curvature(self.hidden[layer - 1]) * dZ[layer - 1]
-                )
-        np.matmul(A[0], d_delta.mT, out=Hu[0])  # (8), with dA₀ = 0
-        return product
+                long += self._long_deltas[layer - 1] * self.activation.curvature(A[layer]) * dZ[layer - 1]
+            d_delta = long[..., :-1, :]
+        np.matmul(A[0], d_delta.mT, out=Hu[0])
+        return np.add(product, other, out=product)
 
     def _propagate_ones(self) -> None:
         """Fill every Sₗ and Δₗ for v = 1, unless they hold that already."""
@@ -243,16 +261,21 @@ class Pass:
 
     def _propagate(self, v: Values | float) -> None:
         """Fill every Sₗ and Δₗ."""
-        W, S, delta = self.weights, self.slopes, self.deltas
         self._unit_deltas = False
-        delta[-1][..., 0, :] = v
-        for layer in range(len(W) - 1, 0, -1):
-            self.activation.slope(self.hidden[layer - 1], S[layer - 1])
-            _back(W[layer], delta[layer], out=delta[layer - 1])  # (2)
-            delta[layer - 1] *= S[layer - 1]
+        self.deltas[-1][..., 0, :] = v
+        for layer in range(len(self.slopes), 0, -1):
+            S, delta = self.slopes[layer - 1], self._long_deltas[layer - 1]
+            self.activation.slope(self.signals[layer], S)
+            _back(self.weights[layer], self.deltas[layer], delta)  # (2)
+            delta *= S
 
 
-def _back(W: Values, delta: Values, out: Values | None = None) -> Values:
-    """W̄ Δ. For a single unit it is a column times a row, which matmul is slow at."""
+def _back(W: Values, delta: Values, out: Values) -> Values:
+    """W Δ. For a single unit it is a column times a row, which matmul is slow at."""
     product = np.multiply if W.shape[-1] == 1 else np.matmul
-    return product(W[..., :-1, :], delta, out=out)
+    return product(W, delta, out=out)
+
+
+def _inner(A: Values) -> Values:
+    """AᵀA. Without the copy NumPy works out one triangle and mirrors it, which is slower for so flat an A."""
+    return A.mT @ A.copy()

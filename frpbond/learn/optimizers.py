@@ -31,20 +31,19 @@ SCHEDULES = ("cosine", "constant")
 MU = 0.9
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
 
-DIVERGED = 1e6  # a loss this many times the first will not come back
-WORSE_THAN_THE_START = 10.0  # a last loss this many times the first is no fit
-
 
 class Optimizer:
     """One run of a rule over `epochs` epochs, with the running means that it needs."""
 
-    def __init__(self, rule: str, learning_rate: float, schedule: str, epochs: int, size: int) -> None:
+    def __init__(
+        self, rule: str, learning_rate: float, schedule: str, epochs: int, shape: int | tuple[int, ...]
+    ) -> None:
         check_choice("optimizer", rule, RULES)
         check_number("learning_rate", learning_rate)
         check_choice("schedule", schedule, SCHEDULES)
         check_count("epochs", epochs, least=0)
         self.rule, self.learning_rate, self.schedule, self.epochs = rule, learning_rate, schedule, epochs
-        self.m, self.v, self.t = np.zeros(size), np.zeros(size), 0
+        self.m, self.v, self.t = np.zeros(shape), np.zeros(shape), 0
 
     def step(self, theta: Array, g: Array, epoch: int) -> None:
         """Move θ in place. Epochs count from 0."""
@@ -63,9 +62,3 @@ class Optimizer:
             v += (1 - BETA2) * (g * g - v)
             eta *= math.sqrt(1 - BETA2**self.t) / (1 - BETA1**self.t)
             theta -= eta * m / (np.sqrt(v) + EPSILON)  # (4)
-
-
-def refuse_divergence(loss: float, first: float, rates: str, growth: float = DIVERGED) -> None:
-    """Raise if the loss is NaN, or far above both its first value and the scaled target's variance."""
-    if not (math.isfinite(loss) and loss <= growth * max(first, 1.0)):
-        raise ValueError(f"Training diverged: the loss went from {first:.3g} to {loss:.3g}. Lower {rates}.")

@@ -78,9 +78,9 @@ def particle_swarm(
         w = w_start - (w_start - w_end) * k / iterations  # (1)
         g = p[np.argmin(p_values)]
         v = w * v + cognitive * rng.random(shape) * (p - x) + social * rng.random(shape) * (g - x)  # (2)
-        v = np.clip(v, -v_max, v_max)
+        v = np.minimum(np.maximum(v, -v_max), v_max)
         unbounded = x + v
-        x = np.clip(unbounded, lower, upper)  # (3)
+        x = np.minimum(np.maximum(unbounded, lower), upper)  # (3)
         v *= x == unbounded  # a wall stops the motion across it
 
         values = score(x)

@@ -4,63 +4,97 @@ Symbols
 
     W                 a particle's position: the hidden weights and biases (see pso.py)
     H, β, b, y, λ     as in elm.py, on n rows
-    C     columns     [H 1 y], for one particle
+    C     C           [1 H y], for one particle
     L     L           the Cholesky factor of CᵀC, with λ added to the diagonal of its block HᵀH
 
 A particle's fitness is the error that is left when its output layer has been solved for:
 
     fitness(W) = √( least over β, b of (|Hβ + b − y|² + λ|β|²) / n )                          (1)
 
-For λ = 0 that is the training RMSE, the bar paper's equation 6. It needs no β. With A = [H 1], the
+For λ = 0 that is the training RMSE, the bar paper's equation 6. It needs no β. With A = [1 H], the
 normal equations leave the least sum yᵀy − yᵀA (AᵀA + λ)⁻¹ Aᵀy, and Cholesky's elimination forms just
 that as its last pivot:
 
     fitness(W) = L[last, last] / √n                                                           (2)
 
-Normal equations lose accuracy, and H is in single precision, but both are enough to rank particles. The
-winner's output layer is then solved as elm.py does it. With ridge="auto", the search holds λ at the
-best value for a random hidden layer, so that all particles are ranked alike; the winner gets its own.
+Logistic units are ½ + ½ tanh(z/2), and the bias b takes up the first ½. So the cheaper tanh serves:
+
+    fitness(W; logistic, λ) = fitness(W/2; tanh, 4λ)                                          (3)
+
+Normal equations lose accuracy, and H is in single precision, as is CᵀC while λ outweighs its rounding
+errors. That is enough to rank particles. The winner's output layer is then solved as elm.py does it. With
+ridge="auto", the search holds λ at the best value for a random hidden layer, so that all particles are
+ranked alike; the winner gets its own.
 
 Departures from the bar paper: those of elm.py and pso.py; and its step 7, which repeats the search until
 the error on the test rows is low enough, is left out, because it lets the test rows choose the model.
 """
 
+import math
 from typing import Any
 
 import numpy as np
 
+from .activations import ACTIVATIONS, Values
 from .base import Array
 from .elm import ELM, OutputLayer, solve_output
-from .network import Network
+from .network import MAX_SIGNALS, Network
 from .pso import particle_swarm
 from .result import Callback
-from .search import Population, refuse_large
+from .search import refuse_large
 from .validation import check_count
 
 ROUNDING = 1e-13  # this share of the trace, on the diagonal, keeps CᵀC definite when columns are dependent
+BLOCK_ROWS = 512
 
 
 class Fitness:
-    """(1) for a whole swarm, on scaled rows."""
+    """(1) for a whole swarm, on scaled rows. Blocks of rows and of particles share the same arrays."""
 
     def __init__(self, network: Network, X: Array, y: Array, ridge: float) -> None:
-        self.population, self.y, self.units = Population(network, X), y, network.widths[1]
-        self.penalty = np.array([ridge] * self.units + [0.0, 0.0])
+        logistic, units, self.rows = network.activation == "logistic", network.units, len(y)
+        self.activation = ACTIVATIONS["tanh" if logistic else network.activation]
+        self.scale = 0.5 if logistic else 1.0  # (3)
+        ridge /= self.scale**2
+        self.penalty = np.array([0.0, *[ridge] * units, 0.0])
+        single = network.activation != "relu" and ridge > np.finfo(np.float32).eps * len(y) * units
+
+        count = math.ceil(len(y) / BLOCK_ROWS)
+        rows = math.ceil(len(y) / count)
+        table = np.zeros((count * rows, X.shape[1] + 2), np.float32)  # rows of zeros fill the last block
+        table[: len(y)] = np.column_stack([X, np.ones(len(y)), y])
+        self.blocks = table.reshape(count, rows, -1)
+        self.C = np.empty((max(1, MAX_SIGNALS // (units * rows)), rows, units + 2), np.float32)
+        self.C_to_multiply = self.C if single else np.empty(self.C.shape)
 
     def __call__(self, positions: Array) -> Array:
-        size = self.units + 2
-        thetas = np.hstack([positions, np.zeros((len(positions), self.units + 1))])  # no output layer yet
-        products = np.zeros((len(positions), size, size))
-        for members, rows, run in self.population.passes(thetas):
-            run.forward()
-            A = run.signals[1]  # [H 1], transposed
-            columns = np.empty((len(A), size, A.shape[-1]))
-            columns[:, :-1], columns[:, -1] = A, self.y[rows]
-            products[members] += columns @ columns.swapaxes(1, 2)
+        members, _, size = self.C.shape
+        W = np.zeros((len(positions), self.blocks.shape[-1] - 1, size), np.float32)  # room for 1 and y
+        W[..., 1:-1] = self.scale * positions.reshape(len(positions), -1, size - 2)
+        return np.concatenate(
+            [self._fitness(W[first : first + members]) for first in range(0, len(W), members)]
+        )
+
+    def _fitness(self, W: Values) -> Array:
+        C, precise = self.C[: len(W)], self.C_to_multiply[: len(W)]
+        products = np.zeros((len(W), C.shape[-1], C.shape[-1]))
+        for block in self.blocks:
+            self.activation.apply(np.matmul(block[:, :-1], W, out=C))
+            C[..., 0], C[..., -1] = block[:, -2], block[:, -1]
+            if precise.dtype != C.dtype:
+                precise[...] = C
+            # CᵀC but for its first row. NumPy would hand the whole of it to a routine that is half as fast.
+            products[:, 1:] += precise[..., 1:].mT @ precise
+        products[:, 0, 0] = self.rows  # Cholesky reads the lower triangle only
         diagonals = np.einsum("pii->pi", products)  # a view
         diagonals += self.penalty + ROUNDING * diagonals.sum(axis=1, keepdims=True)
-        L = np.linalg.cholesky(products)
-        return L[:, -1, -1] / np.sqrt(len(self.y))  # (2)
+        try:
+            return np.linalg.cholesky(products)[:, -1, -1] / math.sqrt(self.rows)  # (2)
+        except np.linalg.LinAlgError:
+            if precise.dtype == np.float64:
+                raise
+            self.C_to_multiply = np.empty(self.C.shape)  # the rounding errors of repeated rows add up
+            return self._fitness(W)
 
 
 class PSOELM(ELM):

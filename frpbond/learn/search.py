@@ -1,19 +1,16 @@
 """What the swarm and the genetic algorithm share: a box to search, and the scoring of a population."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .base import Array
-from .network import Network, Pass
 
 Function = Callable[[Array], Any]  # of one point; or, if batched, of points by coordinates
 
 MAX_ENTRIES = 50_000_000  # in a population's array
-BLOCK_SIGNALS = 65_536  # members times hidden units times rows at a time, so that a pass stays in the cache
-BLOCK_ROWS = 2_048
 
 
 def as_box(bounds: tuple[ArrayLike, ArrayLike]) -> tuple[Array, Array]:
@@ -63,28 +60,3 @@ class Scorer:
 def finite_mean(values: Array) -> float:
     finite = values[np.isfinite(values)]
     return float(finite.mean()) if len(finite) else np.inf
-
-
-class Population:
-    """Many networks of one shape on the same rows, in single precision, which is enough to rank them."""
-
-    def __init__(self, network: Network, X: Array) -> None:
-        self.network, self.X = network, np.asfortranarray(X, dtype=np.float32)
-        self.members = max(1, BLOCK_SIGNALS // (sum(network.widths[1:-1]) * min(len(X), BLOCK_ROWS)))
-        self._passes: dict[tuple[int, int], Pass] = {}
-
-    def passes(self, thetas: Array) -> Iterator[tuple[slice, slice, Pass]]:
-        """Each block of members on each block of rows, and a pass that is ready to go forward on them."""
-        for first_row in range(0, len(self.X), BLOCK_ROWS):
-            rows = slice(first_row, first_row + BLOCK_ROWS)
-            X, loaded = self.X[rows], None
-            for first_member in range(0, len(thetas), self.members):
-                members = slice(first_member, first_member + self.members)
-                theta = thetas[members]
-                if (shape := (len(theta), len(X))) not in self._passes:
-                    self._passes[shape] = Pass(self.network, theta.astype(np.float32), X)
-                if (run := self._passes[shape]) is not loaded:
-                    run.load(X)
-                    loaded = run
-                run.theta[:] = theta
-                yield members, rows, run

@@ -1,9 +1,13 @@
 """Many fits in one call, so that folds, seeds and repeats can share their array operations."""
 
-from collections.abc import Iterable
-from typing import Any
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TypeVar
 
 from .base import Job, Regressor
+
+Member = TypeVar("Member")
+Fitted = TypeVar("Fitted")
 
 
 def fit_many(jobs: Iterable[tuple[Any, ...]]) -> list[Regressor]:
@@ -29,3 +33,21 @@ def fit_many(jobs: Iterable[tuple[Any, ...]]) -> list[Regressor]:
     for (kind, _), stack in alike.items():
         kind._fit_stack(stack)
     return [job.estimator for job in listed]
+
+
+def in_stacks(
+    members: Sequence[Member],
+    shape: Callable[[Member], Hashable],
+    room: Callable[[Member], int],
+    fit: Callable[[list[Member]], list[Fitted]],
+) -> list[Fitted]:
+    """What `fit` gives for each member, in their order. It gets members of one `shape`, `room` at most."""
+    alike: dict[Hashable, list[int]] = {}
+    for place, member in enumerate(members):
+        alike.setdefault(shape(member), []).append(place)
+    fitted: dict[int, Fitted] = {}
+    for places in alike.values():
+        stacks = math.ceil(len(places) / max(1, room(members[places[0]])))
+        for stack in (places[first::stacks] for first in range(stacks)):
+            fitted.update(zip(stack, fit([members[place] for place in stack]), strict=True))
+    return [fitted[place] for place in range(len(members))]

@@ -6,21 +6,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .activations import Values
 from .base import Array
 from .validation import check_count, check_number
 
+ROWS_AT_ONCE = 5_000  # drawn by one round of calls to the generator
+
 
 class Rows(NamedTuple):
-    """The support rows, or the query rows, of each task in a batch."""
+    """Tables along leading axes: the support or query rows of a batch's tasks, or a stack's training rows."""
 
-    X: Array  # (tasks, rows, inputs)
-    y: Array  # (tasks, rows)
-    share: Array  # each row's weight in its task's mean; 0 for the rows that pad a small task
+    X: Values  # (..., rows, inputs)
+    y: Values  # (..., rows)
+    share: Values  # each row's weight in its table's mean; 0 for the rows that pad a small one
 
 
 def draw_tasks(
-    X: Array,
-    y: Array,
+    X: Values,
+    y: Values,
     groups: ArrayLike | None,
     tasks: int,
     task_size: int,
@@ -40,26 +43,29 @@ def draw_tasks(
     firsts = np.cumsum(sizes) - sizes
     drawn = np.minimum(sizes, task_size)
     supports = np.minimum(np.maximum(np.rint(support_fraction * drawn).astype(int), 1), drawn - 1)
-    support_share, query_share = _shares(supports), _shares(drawn - supports)
+    support_share, query_share = (_shares(n).astype(y.dtype) for n in (supports, drawn - supports))
     split = support_share.shape[1]
     # For each group, where a task's support rows and then its query rows lie, counted from its first row.
     places = np.hstack(
         [np.indices(support_share.shape)[1], np.indices(query_share.shape)[1] + supports[:, None]]
     )
-    batches = max(1, len(y) // (tasks * task_size))  # for each shuffle, so that a batch's cost is constant
+    # A shuffle serves about as many rows as the table has.
+    shuffles = max(1, ROWS_AT_ONCE // max(len(y), tasks * task_size))
+    batches = max(1, min(len(y), ROWS_AT_ONCE) // (tasks * task_size))
+    shuffle = np.arange(shuffles).repeat(batches)[:, None, None]
 
     while True:
         # Once the rows are shuffled within their groups, any run of a group's rows is a random sample of it.
-        order = np.lexsort((rng.random(len(y)), labels))
-        chosen = rng.integers(len(sizes), size=(batches, tasks))
+        orders = np.argsort(2 * labels + rng.random((shuffles, len(y))))
+        chosen = rng.integers(len(sizes), size=(len(shuffle), tasks))
         first, size = firsts[chosen, None], sizes[chosen, None]
-        picks = order[first + (rng.integers(size) + places[chosen]) % size]
-        for group, pick in zip(chosen, picks, strict=True):
-            rows, target = X[pick], y[pick]
-            yield (
-                Rows(rows[:, :split], target[:, :split], support_share[group]),
-                Rows(rows[:, split:], target[:, split:], query_share[group]),
-            )
+        picks = orders[shuffle, first + (rng.integers(size) + places[chosen]) % size]
+        support, query = picks[..., :split], picks[..., split:]
+        yield from zip(
+            map(Rows, X[support], y[support], support_share[chosen]),
+            map(Rows, X[query], y[query], query_share[chosen]),
+            strict=True,
+        )
 
 
 def _labels(groups: ArrayLike | None, rows: int) -> NDArray[np.intp]:

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from frpbond.audit.derivatives import complex_step
-from frpbond.learn import BackpropNet
-from frpbond.learn.backprop import Descent, SquaredError
+from frpbond.learn import BackpropNet, descent
+from frpbond.learn.descent import Descent
 from frpbond.learn.network import Network
 from frpbond.learn.network_regressor import hold_out
 
@@ -17,8 +17,8 @@ def wave(rows, noise=0.0, seed=0):
 
 
 def descend(network, theta, X, y, **settings):
-    descent = Descent(**{"epochs": 1, "optimizer": "gd", "schedule": "constant"} | settings)
-    return descent.run(network, theta, X, y, np.random.default_rng(0))
+    settings = {"epochs": 1, "optimizer": "gd", "schedule": "constant"} | settings
+    return Descent(**settings).run(network, theta, X, y, np.random.default_rng(0))
 
 
 def test_one_step_by_hand():
@@ -43,14 +43,15 @@ def test_weight_decay_follows_the_gradient_of_the_stated_objective():
     np.testing.assert_allclose(trained.theta, theta - 0.01 * gradient, atol=1e-12)
 
 
-def test_blocks_of_rows_add_up_to_the_whole():
-    (X, y), network = wave(50), Network(2, 3)
+def test_blocks_of_rows_add_up_to_the_whole(monkeypatch):
+    (X, y), network = wave(900), Network(2, 3)
     theta = network.start(np.random.default_rng(0))
-    whole, in_blocks = SquaredError(network, theta), SquaredError(network, theta)
-    in_blocks.block = 16
-    value, gradient = in_blocks.value_and_gradient(X, y)
-    assert value == pytest.approx(whole.value(X, y)) == in_blocks.value(X, y)
-    np.testing.assert_allclose(gradient, whole.value_and_gradient(X, y)[1], atol=1e-14)
+    whole = descend(network, theta, X, y, epochs=3, validation_fraction=0.3)
+    monkeypatch.setattr(descent, "MAX_SIGNALS", 0)  # the smallest blocks
+    in_blocks = descend(network, theta, X, y, epochs=3, validation_fraction=0.3)
+    np.testing.assert_allclose(in_blocks.theta, whole.theta, atol=1e-14)
+    for name in "loss", "validation_loss":
+        assert in_blocks.history[name] == pytest.approx(whole.history[name])
 
 
 def test_an_epoch_of_batches_sees_each_row_once():
@@ -156,6 +157,7 @@ def test_a_diverging_rate_is_an_error_that_says_so(optimizer, epochs, rate):
         {"weight_decay": -1},
         {"validation_fraction": 1},
         {"patience": 0},
+        {"precision": "half"},
     ],
 )
 def test_a_bad_setting_is_named(setting):
@@ -166,7 +168,7 @@ def test_a_bad_setting_is_named(setting):
 @given(st.floats(1e-3, 1e5), st.floats(-1e3, 1e3), st.permutations(range(20)))
 def test_order_unit_and_offset_of_the_rows_do_not_change_a_seeded_fit(unit, offset, order):
     X, y = wave(20)
-    model = BackpropNet(4, epochs=10, random_state=0)
+    model = BackpropNet(4, epochs=10, precision="double", random_state=0)
     expected = model.fit(X, y).predict(X)
     moved = model.fit(X[order] * unit + offset, y[order] * unit - offset).predict(X * unit + offset)
     np.testing.assert_allclose((moved + offset) / unit, expected, atol=1e-6)

@@ -55,7 +55,7 @@ def test_the_convergence_test_saves_epochs_and_keeps_the_predictions(seed):
     X, y = table(60, seed=seed)
     early, full = (BayesianNet(6, tolerance=t, random_state=seed).fit(X, y) for t in (1e-5, 0))
     assert early.stop_reason_ == "converged" != full.stop_reason_
-    assert len(early.history_["loss"]) < 0.7 * len(full.history_["loss"])
+    assert len(early.history_["loss"]) < 0.8 * len(full.history_["loss"])
     assert early.predict(X) == pytest.approx(full.predict(X), abs=0.01)  # a tenth of the noise
 
 
@@ -74,6 +74,15 @@ def test_an_exact_line_leaves_both_precisions_finite_and_positive(rows, slope):
 def test_pure_noise_gets_a_flat_fit():
     X, y = table(200)[0], np.random.default_rng(5).normal(size=200)
     assert BayesianNet(random_state=0).fit(X, y).predict(X).std() < 0.25
+
+
+def test_a_fit_that_has_collapsed_to_a_constant_says_so():
+    X, y = np.repeat(table(20)[0], 2, axis=0), np.tile([-1.0, 1.0], 20)  # the inputs explain nothing
+    net = BayesianNet(random_state=0).fit(X, y)
+    assert net.stop_reason_ == "collapsed"
+    assert np.ptp(net.predict(X)) < 0.01
+    assert BayesianNet(random_state=0).fit(X, y + 2 * X[:, 0]).stop_reason_ == "converged"
+    assert BayesianNet(random_state=0).fit(X, 0 * y).stop_reason_ != "collapsed"  # a constant is right here
 
 
 def test_a_second_start_rescues_fits_that_went_flat(monkeypatch):

@@ -37,7 +37,7 @@ INAPPLICABLE = {
 }
 
 
-@pytest.fixture(params=learn.__all__)
+@pytest.fixture(params=[name for name in learn.__all__ if name != "fit_many"])
 def model(request):
     estimator = getattr(learn, request.param)(**QUICK[request.param][0])
     return estimator.set_params(random_state=0) if hasattr(estimator, "random_state") else estimator

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from frpbond.learn import GABP, backprop, ga_bp, lm_net
+from frpbond.learn import GABP, descent, ga_bp, lm_net
 from frpbond.learn.ga_bp import ErrorNorm
 from frpbond.learn.network import Network
 from frpbond.learn.network_regressor import hold_out
@@ -13,7 +13,7 @@ def table(rows, inputs=3, seed=0):
     return X, np.sin(2 * X[:, 0]) + X[:, 1] * X[:, 2] + 0.05 * rng.normal(size=rows)
 
 
-@pytest.mark.parametrize("rows", [30, 4500])  # one block; several of rows and of members
+@pytest.mark.parametrize("rows", [30, 4500])  # one pass, and several
 def test_the_objective_is_the_norm_of_each_networks_error(rows):
     X, y = table(rows)
     network = Network(3, (5, 4))
@@ -49,7 +49,7 @@ def test_both_stages_hold_out_the_same_rows(trainer, monkeypatch):
         held.append(split[1].tolist())
         return split
 
-    for module in ga_bp, lm_net, backprop:
+    for module in ga_bp, lm_net, descent:
         monkeypatch.setattr(module, "hold_out", noted)
     GABP(trainer=trainer, generations=2, epochs=1).fit(*table(40))
     assert held[0] == held[1]

@@ -144,6 +144,7 @@ def test_diverging_fine_tuning_is_an_error_too():
         {"inner_steps": 0},
         {"inner_rate": -1},
         {"second_order": "yes"},
+        {"precision": "half"},
     ],
 )
 def test_a_bad_setting_is_named(setting):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from frpbond.learn.optimizers import Optimizer, refuse_divergence
+from frpbond.learn.optimizers import Optimizer
 
 
 def path(rule, gradients, schedule="constant"):
@@ -29,9 +29,3 @@ def test_adam_by_hand():
 
 def test_the_cosine_schedule_by_hand():
     assert np.diff([0, *path("gd", [-1, -1, -1], "cosine")]) == pytest.approx([0.1, 0.075, 0.025])
-
-
-@pytest.mark.parametrize("loss", [np.nan, np.inf, 1e7])
-def test_a_runaway_loss_is_refused(loss):
-    with pytest.raises(ValueError, match=r"diverged.*Lower the rate"):
-        refuse_divergence(loss, 2.0, "the rate")

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 import scipy.special
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from frpbond.learn import ELM, PSOELM
 from frpbond.learn.network import Network
@@ -26,6 +28,18 @@ def test_the_fitness_is_the_error_left_by_least_squares(rows, ridge):
     assert Fitness(Network(4, 10, "logistic"), X, y, ridge)(positions.reshape(7, 50)) == pytest.approx(
         expected, rel=1e-5
     )
+
+
+@settings(max_examples=20)
+@example(0, "logistic", 1.0)  # not definite in single precision
+@given(st.integers(0, 10**6), st.sampled_from(["logistic", "tanh"]), st.sampled_from([0.01, 1.0, 100.0]))
+def test_single_precision_holds_at_its_least_ridge_on_repeated_rows(seed, activation, reach):
+    rng = np.random.default_rng(seed)
+    X, y = (np.repeat(part, 100, axis=0) for part in table(3, seed))
+    network, positions = Network(4, 20, activation), rng.uniform(-reach, reach, (5, 100))
+    ridge = 1.001 * np.finfo(np.float32).eps * 300 * 20 / (4 if activation == "logistic" else 1)
+    single, double = (Fitness(network, X, y, float(r))(positions) for r in (ridge, 0.998 * ridge))
+    assert single == pytest.approx(double, rel=0.01, abs=0.003)
 
 
 def test_the_best_fitness_is_the_fitted_models_error():
