@@ -6,7 +6,13 @@ from frpbond.models.model import Model
 
 def fitted_text(model: Model, lead: str, path: str) -> str:
     """What `train` and `calibrate` say of the model that they wrote to `path`."""
-    return "\n\n".join([paragraph(f"{lead}: {model.card.recipe}."), accuracy_text(model), f"Wrote {path}."])
+    parts = [paragraph(f"{lead}: {model.card.recipe}."), accuracy_text(model), effects_text(model)]
+    return "\n\n".join(filter(None, [*parts, f"Wrote {path}."]))
+
+
+def effects_text(model: Model) -> str:
+    lines = [f"  {effect}" for effect in model.predictor.effects]
+    return "\n".join(["Effects, with their 90% intervals:", *lines]) if lines else ""
 
 
 def accuracy_text(model: Model) -> str:
@@ -55,6 +61,7 @@ def card_text(model: Model) -> str:
         "\n".join(paragraph(f"{label:<15}{fact}", " " * 15) for label, fact in facts.items() if fact),
         format_table(("Tested range", "from", "to", "", ""), ranges, "<>><<"),
         accuracy_text(model),
+        effects_text(model),
         model.predictor.describe(),
     ]
     return "\n\n".join(filter(None, parts))

@@ -11,7 +11,8 @@ from frpbond.errors import InputError
 
 
 def add_settings(
-    parser: argparse.ArgumentParser, which: str = "an estimator's setting: hidden=13, hidden=10x10, log=false"
+    parser: argparse.ArgumentParser,
+    which: str = "an estimator's setting: hidden=13, hidden=10x10, base=none",
 ) -> None:
     parser.add_argument(
         "--set",

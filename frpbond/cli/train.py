@@ -34,6 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=FOLDS,
         help=f"for the error and the interval (default: {FOLDS})",
     )
+    parser.add_argument(
+        "--force", action="store_true", help="keep a model whose held-out error is over twice its base's"
+    )
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the model file to write")
     options.add_json(parser)
 
@@ -42,11 +45,16 @@ def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.file])
     recipe = Recipe(args.model, given_settings(args), args.seed)
     problem, tests = options.read_tests(args)
-    choices = {"folds": args.folds, "data": table_name(args.file), "progress": Progress("folds")}
+    choices = {
+        "folds": args.folds,
+        "force": args.force,
+        "data": table_name(args.file),
+        "progress": Progress("folds"),
+    }
     with local_pool() as pool:
         model = train(problem, tests.columns, tests.series, recipe, executor=pool, **choices)
     model.save(args.output)
     if args.json:
-        print_json(asdict(model.card))
+        print_json(asdict(model.card) | {"effects": [effect._asdict() for effect in model.predictor.effects]})
     else:
         print(fitted_text(model, f"Fitted to {model.card.rows:,} tests", args.output))

@@ -9,6 +9,7 @@ from frpbond.arrays import Array
 
 # Of n exchangeable errors, the next falls below the k-th least with chance k / (n + 1). For 5%, n is at least 19.
 MIN_ERRORS = 19
+MIN_LOWER_SHARE = 0.1  # of a positive target's prediction
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Interval:
     high: float
     variance: float
     relative: bool = True
+    positive: bool = False  # whether the target is, although its errors are differences
 
     def __post_init__(self) -> None:
         if not (self.low <= 0 <= self.high and self.variance > 0):
@@ -29,7 +31,7 @@ class Interval:
 
     @classmethod
     def from_errors(
-        cls, errors: Array, added_variance: Array | float = 0.0, relative: bool = True
+        cls, errors: Array, added_variance: Array | float = 0.0, relative: bool = True, positive: bool = False
     ) -> Self | None:
         """None where the errors are too few. What absent inputs added to them is taken out first."""
         rank = (len(errors) + 1) // (MIN_ERRORS + 1)
@@ -38,7 +40,8 @@ class Interval:
         total = max(float(np.mean(errors**2)), 1e-24)
         variance = max(total - float(np.mean(added_variance)), total / 4)
         ordered = np.sort(errors / np.sqrt(1 + added_variance / variance))
-        return cls(min(float(ordered[rank - 1]), 0.0), max(float(ordered[-rank]), 0.0), variance, relative)
+        low, high = min(float(ordered[rank - 1]), 0.0), max(float(ordered[-rank]), 0.0)
+        return cls(low, high, variance, relative, positive and not relative)
 
     def describe(self) -> str:
         """The fractiles before any widening."""
@@ -54,4 +57,7 @@ class Interval:
         widening = growth * np.sqrt(1 + added_variance / self.variance)
         if self.relative:
             return median * np.exp(self.low * widening), median * np.exp(self.high * widening)
-        return median + self.low * widening, median + self.high * widening
+        lower = median + self.low * widening
+        return np.maximum(
+            lower, MIN_LOWER_SHARE * median
+        ) if self.positive else lower, median + self.high * widening

@@ -1,12 +1,14 @@
-"""Carbon FRP bonded to concrete after heat, moisture or salt: the 19 factors of Wang et al.
+"""FRP bonded to concrete after heat, moisture or salt: the 19 factors of Wang et al., and three usual sizes.
 
-They stand in the order of Table 1 of Appl. Sci. 2024, 14(13), 5474.
+The 19 stand in the order of Table 1 of Appl. Sci. 2024, 14(13), 5474. Each is optional, and a model needs those
+that its tests had.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from frpbond.problems import materials
+from frpbond.problems.forms.durability import exponents
 from frpbond.problems.problem import Problem, Specimen
 from frpbond.problems.quantity import Quantity
 
@@ -69,6 +71,15 @@ SPECIMEN = (
     ),
 )
 
+SIZES = (
+    Quantity("bf", "width of the FRP", "mm", materials.FRP_WIDTH, materials.WIDTH_ALIASES),
+    Quantity("tf", "thickness of all plies", "mm", materials.FRP_THICKNESS, materials.THICKNESS_ALIASES),
+    Quantity(
+        "bc", "width of the concrete block", "mm", materials.BLOCK_WIDTH, ("block width", "concrete width")
+    ),
+)
+DURATION = "cycles"
+
 
 def _assume(specimen: Specimen) -> Iterator[str]:
     if idle := [quantity.name for quantity in EXPOSURES if specimen[quantity.name] == 0]:
@@ -78,9 +89,11 @@ def _assume(specimen: Specimen) -> Iterator[str]:
 PROBLEM = Problem(
     name="durability",
     title="Carbon FRP bonded to concrete after heat, moisture or salt",
-    inputs=(*EXPOSURES, *SPECIMEN),
+    inputs=(*EXPOSURES, *(replace(quantity, required=False) for quantity in (*SPECIMEN, *SIZES))),
     target=Quantity("Pu", "debonding load after exposure", "kN", materials.BOND_LOAD, materials.LOAD_ALIASES),
-    natural_input="cycles",
+    exponents=exponents,
+    exposures=(DURATION, *(quantity.name for quantity in EXPOSURES if quantity.name != DURATION)),
+    natural_input=DURATION,
     caution=materials.NO_MEMBER_CHECK,
     remarks=("A model knows only the exposures in its tests: it predicts no service life.",),
     assume=_assume,

@@ -19,7 +19,12 @@ SHEET = get_problem("sheet")
 def test_a_model_cannot_score_by_remembering_replicates():
     rng = np.random.default_rng(0)
     noise = {name: np.repeat(rng.normal(size=30), 4) for name in "aby"}
-    model = train(custom_problem("ab", "y"), noise, recipe=Recipe("elm", {"hidden": 60, "ridge": 0.0}))
+    model = train(
+        custom_problem("ab", "y"),
+        noise,
+        recipe=Recipe("elm", {"hidden": 60, "ridge": 0.0, "base": None}),
+        force=True,
+    )
     assert model.predict_columns(noise).predicted == pytest.approx(noise["y"], abs=0.05)
     assert model.card.accuracy[0].r2 < 0
     assert "unseen designs" in model.card.protocol

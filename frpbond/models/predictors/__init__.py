@@ -9,6 +9,10 @@ from frpbond.problems.problem import Problem
 # By the kind's name in a model file: its module, imported only when a file needs it, and its class.
 KINDS = {
     "mechanics": ("mechanics", "MechanicsPredictor"),
+    "power-law": ("power_law", "PowerLawPredictor"),
+    "adjusted": ("effects", "AdjustedPredictor"),
+    "corrected": ("corrected", "CorrectedPredictor"),
+    "retention": ("retention", "RetentionPredictor"),
     "learned": ("learned", "LearnedPredictor"),
     "equation": ("published", "EquationPredictor"),
     "calibrated": ("calibrated", "CalibratedPredictor"),
