@@ -35,7 +35,13 @@ def test_bad_input_is_refused(change):
 @pytest.mark.filterwarnings("ignore:predicting y")
 def test_a_fitted_formula_far_out_of_range_is_refused_not_returned():
     x = np.linspace(1, 2, 40)
-    model = frpbond.train("custom", {"x": x, "y": np.exp(x)}, target="y", model="m5", settings={"log": True})
+    model = frpbond.train(
+        "custom",
+        {"x": x, "y": np.exp(x)},
+        target="y",
+        model="m5",
+        settings={"log": True, "base": "none", "bounded": False},
+    )
     with pytest.raises(InputError, match="too far"):
         model.predict(x=1e6)
 

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -10,8 +8,9 @@ from frpbond.evaluate.importance import (
     signed_importance,
     weight_importance,
 )
+from frpbond.workflows.papers.published import FOLDER
 
-TABLE_6 = Path(__file__).parents[2] / "data/durability/table6.csv"
+TABLE_6 = FOLDER / "durability/table6.csv"
 
 
 def layers(*matrices):

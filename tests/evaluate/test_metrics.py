@@ -1,5 +1,4 @@
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,8 +7,7 @@ from hypothesis import strategies as st
 
 from frpbond.errors import InputError
 from frpbond.evaluate import metrics
-
-DATA = Path(__file__).parents[2] / "data"
+from frpbond.workflows.papers.published import FOLDER
 
 # Worked by hand for tests (10, 20, 40) and predictions (12, 15, 40).
 BY_HAND = {
@@ -44,7 +42,7 @@ def test_hand_values_for_flat_and_column_targets(metric, expected):
     ],
 )
 def test_the_bar_papers_test_rows(model, expected):
-    table = np.genfromtxt(DATA / "bar/table2.csv", delimiter=",", names=True)
+    table = np.genfromtxt(FOLDER / "bar/table2.csv", delimiter=",", names=True)
     scores = (metrics.mse, metrics.rmse, metrics.mae, metrics.mape, metrics.squared_correlation, metrics.r2)
     assert [score(table["tau"], table[model]) for score in scores] == pytest.approx(expected, abs=1e-6)
 

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,11 +9,12 @@ from frpbond.evaluate.sensitivity import (
     response_curves,
     sensitivity_coefficient,
 )
+from frpbond.workflows.papers.published import FOLDER
 
 
 @pytest.mark.parametrize(("column", "expected"), [(7, 0.277894), (8, 0.118249), (9, 0), (10, 0)])
 def test_the_sheet_papers_table_7_follows_from_its_table_6(column, expected):
-    table = np.loadtxt(Path(__file__).parents[2] / "data/sheet/table6.csv", delimiter=",", skiprows=1)
+    table = np.loadtxt(FOLDER / "sheet/table6.csv", delimiter=",", skiprows=1)
     found = matched_coefficients(table[:, 1:7], table[:, column], column=5)
     assert len(found) == 2
     assert found.mean() == pytest.approx(expected, abs=1e-6)
