@@ -22,6 +22,7 @@ from frpbond.arrays import Array, Columns
 from frpbond.evaluate.metrics import paired
 
 BETA = 3.8  # EN 1990's index for ordinary buildings over 50 years
+MIN_BETA, MAX_BETA = 1, 6
 ALPHA = 0.8  # the resistance's share of the index
 MIN_TESTS, MANY_TESTS = 4, 100
 STEP = 0.02  # in an input's logarithm, for its exponent
