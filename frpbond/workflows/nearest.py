@@ -31,7 +31,11 @@ def nearest_tests(problem: Problem, columns: Columns, row: int = 0, count: int =
     assert clusters is not None
     specimen = clusters.standardise(take(columns, slice(row, row + 1)))
     distance = np.linalg.norm(clusters.standardise(tests) - specimen, axis=1)
-    nearest = np.argsort(distance, kind="stable")[:count]
+    # A beam with stirrups is no guide to one without, however near it lies otherwise.
+    like = np.ones(len(distance), dtype=bool)
+    for part in problem.form.parts if problem.form else ():
+        like &= (tests[part] > 0) == (columns[part][row] > 0)
+    nearest = np.flatnonzero(like)[np.argsort(distance[like], kind="stable")[:count]]
     shown = {name: tests[name][nearest] for name in [*clusters.offsets, problem.target.name]}
     return NearestTests(shown, distance[nearest], model.card.credit)
 
