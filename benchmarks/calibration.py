@@ -1,10 +1,11 @@
 """Every method of `frpbond calibrate` on unseen series, after a few of their tests.
 
-    python benchmarks/calibration.py [--problem sheet] [--tests 5] [--quick]
+    python benchmarks/calibration.py [--problem sheet] [--tests 5] [--first] [--quick]
 
 Series are held out in ten folds. The model, the prior and the networks learn from the other series alone. From each
 held-out series with at least 8 designs, one test each of a few designs is drawn; the method sees those, and is scored
 on all tests of the other designs. Every method meets the same draws. Scores are averaged per series.
+With --first the method sees the first rows of each series, as a laboratory does at the start of its programme.
 """
 
 import argparse
@@ -31,7 +32,9 @@ MIN_DESIGNS = 8
 
 
 def episodes(designs, shots, draws, rng):
-    """The rows seen and the rows scored, for each draw from one series."""
+    """The rows seen and the rows scored, for each draw from one series. With no draws, its first rows are seen."""
+    if not draws:
+        yield np.arange(shots), np.flatnonzero(~np.isin(designs, designs[:shots]))
     for _ in range(draws):
         chosen = rng.choice(np.unique(designs), shots, replace=False)
         seen = np.array([rng.choice(np.flatnonzero(designs == design)) for design in chosen])
@@ -95,8 +98,8 @@ def table(by_method):
     return format_table(("", "MAPE %", "against bayes (90%)", "test/predicted", "below %", "inside %"), rows)
 
 
-def report(problem, shots, quick):
-    by_method = measure(problem, shots, *((2, 2) if quick else (50, 10)))
+def report(problem, shots, quick, first=False):
+    by_method = measure(problem, shots, 0 if first else 2 if quick else 50, 2 if quick else 10)
     return f"{problem}: {len(by_method['bayes'])} unseen series, after {shots} of their tests\n{table(by_method)}"
 
 
@@ -107,8 +110,9 @@ def main():
     )
     parser.add_argument("--tests", type=int, choices=range(1, MIN_DESIGNS), default=5)
     parser.add_argument("--quick", action="store_true", help="two folds and two draws, to show that it runs")
+    parser.add_argument("--first", action="store_true", help="calibrate on the first rows of each series")
     args = parser.parse_args()
-    print(report(args.problem, args.tests, args.quick))
+    print(report(args.problem, args.tests, args.quick, args.first))
 
 
 if __name__ == "__main__":

@@ -355,6 +355,15 @@ class Prediction(Tabular):
         ]
         return {q.name: q.cells(self.columns[q.name]) for q in given} | self.results
 
+    def plot(self, path: str | Path | None = None, *, width: float = 85) -> Any:
+        """A matplotlib figure, `width` mm wide, saved if there is a path (.png, .svg or .pdf)."""
+        from frpbond.report.prediction_figure import draw_prediction
+
+        return draw_prediction(path, self, width)
+
+    def remarks(self) -> list[str]:
+        return list(self.model.problem.notes)
+
     def summary(self) -> str:
         target = self.model.problem.target
         if len(self) > 1:

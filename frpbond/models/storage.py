@@ -67,7 +67,10 @@ def _from_version_1(document: Document) -> Document:
     saved = document["predictor"]
     if saved["kind"] == "calibrated":
         state = saved["state"]
-        state["error_root"] = state.pop("doubt")
+        *state["root"], offsets = state.pop("doubt")
+        state["mean"] = [weight - offset for weight, offset in zip(state["weights"], offsets, strict=True)]
+        noise = document["interval"]["variance"] if document["interval"] else 0.0
+        state |= {"noise": noise, "freedom": 12.0, "positive": False}
         del state["relative"]  # it is the base's
         saved = state["base"]
     if saved["kind"] == "mechanics":

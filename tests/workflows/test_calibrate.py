@@ -8,6 +8,7 @@ from frpbond.arrays import take
 from frpbond.models.catalogue import find_model
 from frpbond.models.predictors.calibrated import bayes
 from frpbond.models.predictors.calibrated.trends import Trends
+from frpbond.problems.quantity import choice
 from frpbond.workflows.calibrate import METHODS, calibrate
 from frpbond.workflows.calibrate.literature import literature_prior
 from frpbond.workflows.calibrate.methods import adapt
@@ -49,17 +50,19 @@ def test_one_test_moves_the_prediction_part_way_and_more_narrow_the_interval():
 def test_the_update_equals_the_textbook_posterior(sheet_tests):
     model, tests = find_model("sheet"), sheet_tests.columns
     trends, prior = Trends.of(model.problem, model.predictor, model.domain), literature_prior("sheet").prior
-    posterior = bayes.update(prior, trends, bayes.Laboratory(model.problem, trends, tests))
+    posterior = bayes.update(prior, bayes.Laboratory(model.problem, trends, tests))[0]
 
     features, median = trends.features(tests, model.predictor.estimate(tests)), model.predictor.median(tests)
     rows = np.column_stack([tests[name] for name in model.inputs])
-    noise = prior.batch**2 * (tests["fc"][:, None] == tests["fc"]) + prior.replicate**2 * np.eye(len(rows))
+    noise = prior.replicate**2 * np.eye(len(rows))
     noise += prior.design**2 * (rows[:, None] == rows).all(axis=2)
     precision = np.diag(prior.spreads(trends) ** -2) + features.T @ np.linalg.solve(noise, features)
     mean = np.linalg.solve(precision, features.T @ np.linalg.solve(noise, np.log(tests["Pu"] / median)))
     np.testing.assert_allclose(posterior.mean, mean, atol=1e-10)
     np.testing.assert_allclose(
-        posterior.root.T @ posterior.root / posterior.factor, np.linalg.inv(precision), atol=1e-10
+        posterior.root.T @ posterior.root * prior.noise / posterior.noise,
+        np.linalg.inv(precision),
+        atol=1e-10,
     )
 
 
@@ -72,7 +75,7 @@ def test_the_prior_recovers_planted_deviations():
         model.problem, Trends.of(model.problem, model.predictor, model.domain), tests, series
     )
     assert prior.level == pytest.approx(0.25, rel=0.2)
-    assert np.hypot(prior.batch, prior.design) == pytest.approx(0.1, rel=0.2)
+    assert prior.design == pytest.approx(0.1, rel=0.2)
     assert prior.replicate == pytest.approx(0.05, rel=0.1)
 
 
@@ -119,7 +122,7 @@ def test_many_tests_of_few_designs_are_told_why_they_get_no_fractiles(sheet_test
     replicates = take(sheet_tests.columns, np.repeat([0, 10, 20, 30], 6))
     calibrated = calibrate(find_model("sheet", "chen-teng"), replicates)
     assert calibrated.interval is None
-    assert any("19 tests of 10 designs" in note for note in calibrated.card.notes)
+    assert any("19 tests of 10 distinct specimens" in note for note in calibrated.card.notes)
 
 
 def test_calibrating_twice_is_much_like_pooling():
@@ -173,3 +176,38 @@ def test_the_reported_error_is_that_of_tests_left_out():
     others = np.exp((np.log(ratios).sum() - np.log(ratios)) / 5)  # the scale that the other five give
     expected = 100 * np.mean(np.abs(others / ratios - 1))
     assert calibrate(model, tests, "scale").card.accuracy[0].mape == pytest.approx(expected)
+
+
+def test_the_fractiles_hold_nine_in_ten_tests_of_laboratories_drawn_from_the_prior():
+    model, prior, rng = find_model("sheet"), literature_prior("sheet").prior, np.random.default_rng(9)
+    trends = Trends.of(model.problem, model.predictor, model.domain)
+    below, above = [], []
+    for _ in range(300):
+        tests = laboratory(model, rng, 45)
+        features = trends.features(tests, model.predictor.estimate(tests))
+        errors = features @ rng.normal(0, prior.spreads(trends)) + rng.normal(0, prior.noise**0.5, 45)
+        tests["Pu"] *= np.exp(errors * np.sqrt(prior.freedom / rng.chisquare(prior.freedom)))
+        predictor, interval = adapt(model, take(tests, slice(5)), "bayes")
+        median, variance, _ = predictor.estimate(new := take(tests, slice(5, None)))
+        lower, upper = interval.fractiles(median, 0.0, variance)
+        below.append(np.mean(new["Pu"] < lower))
+        above.append(np.mean(new["Pu"] > upper))
+    assert (np.mean(below), np.mean(above)) == pytest.approx((0.05, 0.05), abs=0.015)
+
+
+def test_a_users_own_variable_is_learned_and_saved(tmp_path):
+    model, rng = find_model("sheet"), np.random.default_rng(10)
+    problem = model.problem.with_extras([choice("primer", "own", ("no", "yes"), extra=True)])
+    tests = laboratory(model, rng, 40, 1.2, 0.05) | {"primer": np.float64(np.arange(40) % 3 > 0)}
+    tests["Pu"] *= np.where(tests["primer"] == 0, 0.7, 1.0)
+    calibrated = calibrate(model, tests, problem=problem)
+    (effect,) = calibrated.predictor.effects
+    assert effect.low < 0.7 < effect.high < 0.8
+    assert calibrated.card.accuracy[0].mape < 7
+
+    calibrated.save(tmp_path / "lab.json")
+    specimen = {name: tests[name][0] for name in model.inputs}
+    no, yes = load(tmp_path / "lab.json").predict(**specimen, primer=["no", "yes"]).predicted
+    assert (no / yes, yes / model.predict(**specimen).predicted) == pytest.approx((0.7, 1.2), rel=0.08)
+    with pytest.raises(InputError, match=r"maybe.*no or yes"):
+        calibrated.predict(**specimen, primer="maybe")

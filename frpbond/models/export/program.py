@@ -38,6 +38,11 @@ class Input(NamedTuple):
         return heading(self.quantity.name, self.quantity.unit)
 
     @property
+    def numbered(self) -> bool:
+        """Whether a user's category has numbers for its levels. A number is then no place among them."""
+        return any(word[0].isdigit() for word in self.quantity.choices)
+
+    @property
     def typed_example(self) -> float | str | None:
         if math.isnan(self.example):
             return None

@@ -46,12 +46,15 @@ HELPERS = {
 }
 
 NUMBER = '''\
-def number(name, value, words=()):
+def number(name, value, words=(), numbered=False):
     """An input as a float. An absent one is NaN, and a word is its place among `words`, from 0."""
-    if isinstance(value, str) and value.strip().lower() in words:
-        return float(words.index(value.strip().lower()))
+    text = value.strip().lower() if isinstance(value, str) else str(value).removesuffix(".0")
+    if value is None or text in words:
+        return nan if value is None else float(words.index(text))
     try:
-        return nan if value is None else float(value)
+        if numbered and text != "nan":
+            raise ValueError
+        return float(value)
     except (TypeError, ValueError, OverflowError):
         expected = " or ".join(words) or "a plain number"
         raise ValueError(f"{name} = {value!r} cannot be read: give {expected}") from None'''
@@ -127,7 +130,7 @@ def _body(program: Program) -> Iterator[str]:
     syntax = PythonSyntax(program.names)
     for given in program.inputs:
         name, words = program.names[given.node], [word.lower() for word in given.quantity.choices or ()]
-        yield f"{name} = number({name!r}, {name}{f', {words!r}' if words else ''})"
+        yield f"{name} = number({name!r}, {name}{f', {words!r}' if words else ''}{', numbered=True' * given.numbered})"
     for part in program.parts:
         yield from ["", f"# {part.title}"]
         for node in part.steps:

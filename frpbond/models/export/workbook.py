@@ -6,6 +6,7 @@ comparison turns it into FALSE, as IEEE arithmetic does.
 
 import io
 import math
+import re
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -24,6 +25,7 @@ from frpbond.tables.cells import column_letter
 MAX_COLUMNS = 16_384
 LONGEST_FORMULA = 8_192
 MAX_NESTING = 64
+LISTABLE = re.compile(r'[^,"]{1,255}')  # the words of a drop-down list
 
 HEADER_ROW, FORMULA_ROW = 4, 5  # as the user counts them
 
@@ -191,10 +193,11 @@ def _columns(program: Program) -> list[Column]:
 
 def _reading(given: Input, cell: str) -> str:
     """The number in an input's cell, or the code of the word in it. Anything else is #N/A."""
-    formula = "NA()"
-    for code, word in reversed(list(enumerate(given.quantity.choices or ()))):
-        formula = f'IF(TRIM({cell})="{word}",{code},{formula})'
-    return f"IF(ISNUMBER({cell}),{cell},{formula})"
+    formula = "NA()" if given.numbered else f"IF(ISNUMBER({cell}),{cell},NA())"
+    for code, word in reversed(list(enumerate(given.quantity.choices))):
+        quoted = word.replace('"', '""')
+        formula = f'IF(TRIM({cell})="{quoted}",{code},{formula})'
+    return formula
 
 
 def _cell(column: int, row: int | str = FORMULA_ROW) -> str:
@@ -227,10 +230,11 @@ def _write_model(sheet: Any, styles: dict[str, Any], program: Program, columns: 
         sheet.write_string(HEADER_ROW - 1, place, header, styles["header"])
         if formula:
             sheet.write_formula(FORMULA_ROW - 1, place, f"={formula}", styles[style], _cached(value))
-        else:
-            sheet.write(FORMULA_ROW - 1, place, value, styles[style])
+        else:  # a user's word stays text, even if it begins with =
+            write = sheet.write_string if isinstance(value, str) else sheet.write
+            write(FORMULA_ROW - 1, place, value, styles[style])
     for place, given in enumerate(program.inputs):
-        if given.quantity.choices:
+        if LISTABLE.fullmatch("\n".join(given.quantity.choices)):
             words = {"validate": "list", "source": list(given.quantity.choices)}
             sheet.data_validation(FORMULA_ROW - 1, place, FORMULA_ROW - 1, place, words)
     sheet.freeze_panes(HEADER_ROW, 0)

@@ -98,7 +98,7 @@ class Predictor(ABC):
         """The learner in it."""
         return self.base.estimator if self.base else None
 
-    @property
+    @cached_property
     def posterior(self) -> Any:
         """What a calibration has learned so far, for further tests to update."""
         return None

@@ -15,6 +15,7 @@ from frpbond.models.fingerprints import fingerprints
 from frpbond.models.interval import Interval
 from frpbond.models.model import Model, Transfer
 from frpbond.models.predictors.protocol import Predictor
+from frpbond.problems.problem import Problem
 from frpbond.workflows.calibrate.methods import METHODS, adapt, check_method
 from frpbond.workflows.calibrate.screening import screen
 from frpbond.workflows.holdout import design_labels
@@ -32,13 +33,18 @@ def calibrate(
     settings: Mapping[str, Any] | None = None,
     *,
     data: str = "",
+    problem: Problem | None = None,
 ) -> Model:
-    """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network."""
+    """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network.
+
+    `problem` is the model's own with further inputs, whose effects are then fitted too.
+    """
+    given, model = model, replace(model, problem=problem or model.problem)
     check_method(model, method, settings or {})
     checksum, repeats = data_checksum(tests), _repeats(model, tests)
     if repeats.all():
         unchanged = "It had learned from these very tests already, so calibrating on them changed nothing."
-        return replace(model, card=replace(model.card, notes=(*model.card.notes, unchanged)))
+        return replace(given, card=replace(given.card, notes=(*given.card.notes, unchanged)))
     seen = fingerprints(model.problem, tests)
     if model.seen is not None and (model.card.series == 1 or repeats.any()):
         seen = np.union1d(seen, model.seen)
@@ -62,19 +68,27 @@ def calibrate(
     accuracy = (score("calibrated", measured, unseen), score("before", measured, before)) if folds else ()
 
     card = Card(
-        recipe=f"{model.name} (SHA-256 {model.checksum[:12]}), calibrated by {METHODS[method]}",
+        recipe=f"{model.name} (SHA-256 {given.checksum[:12]}), calibrated by {METHODS[method]}",
         data=data,
         data_checksum=f"{checksum} {model.card.data_checksum}".strip(),
         credit=model.card.credit,
         rows=len(measured),
         series=1,
-        protocol=f"your unseen designs, {len(folds)}-fold" if folds else "",
+        protocol=f"your unseen specimens, {len(folds)}-fold" if folds else "",
         accuracy=accuracy,
         notes=_notes(model, cautions, accuracy, interval),
     )
     name = f"{model.name.removesuffix(', calibrated')}, calibrated"
     if model.domain.tested:
         domain = model.domain.including(tests)
+        new = [
+            name
+            for name in predictor.inputs
+            if model.problem.quantity(name).extra and name not in domain.ranges
+        ]
+        domain = replace(
+            domain, ranges=domain.ranges | Domain.fit({name: tests[name] for name in new}, []).ranges
+        )
     else:
         domain = Domain.of_tests(model.problem, tests, predictor.inputs) if folds else model.domain
     transfer = Transfer(replace(model, seen=None, transfer=None), method, dict(settings or {}))
@@ -108,5 +122,5 @@ def _notes(
     if interval is None:
         notes.append(NO_FRACTILES)
     if not accuracy:
-        notes.append(f"So few designs cannot show the gain. Before: {earlier.card.summary()}")
+        notes.append(f"So few distinct specimens cannot show the gain. Before: {earlier.card.summary()}")
     return tuple(notes)

@@ -11,7 +11,8 @@ from typing import Any
 
 from frpbond.arrays import Array, Columns, Indices
 from frpbond.learn import MAML, BackpropNet
-from frpbond.models.catalogue import LABORATORIES, shipped_path
+from frpbond.models.catalogue import LABORATORIES, find_model, shipped_path
+from frpbond.models.domain import Domain
 from frpbond.models.model import Model
 from frpbond.models.predictors.calibrated.bayes import Prior, learn_prior
 from frpbond.models.predictors.calibrated.trends import Trends
@@ -35,6 +36,7 @@ def _networks() -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class LiteraturePrior:
+    domain: Domain  # of the literature, which sets the trends that the prior and the networks know
     prior: Prior
     networks: dict[str, BackpropNet | MAML]
 
@@ -54,7 +56,7 @@ class LiteraturePrior:
         plain.set_params(optimizer="gd", schedule="constant", weight_decay=0.0)
         for network in meta:
             network.fit(features, errors, groups=series)
-        return cls(learn_prior(model.problem, trends, tests, series), networks)
+        return cls(model.domain, learn_prior(model.problem, trends, tests, series), networks)
 
     def fine_tuned(self, method: str, features: Array, errors: Array, at: Array, **settings: Any) -> Array:
         """The errors that a network expects at the features `at`, once it has seen a laboratory's."""
@@ -72,4 +74,4 @@ def literature_prior(problem: str) -> LiteraturePrior:
     networks = {
         name: type(network).from_state(saved["networks"][name]) for name, network in _networks().items()
     }
-    return LiteraturePrior(Prior(**saved["prior"]), networks)
+    return LiteraturePrior(find_model(problem).domain, Prior(**saved["prior"]), networks)

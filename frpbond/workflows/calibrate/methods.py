@@ -1,17 +1,19 @@
 """The methods of calibration: how each adapts a model's predictor and its interval."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from frpbond.arrays import Array, Columns
+from frpbond.arrays import Array, Columns, row_count
 from frpbond.errors import InputError
 from frpbond.learn import MAML
 from frpbond.models.interval import Interval
 from frpbond.models.model import Model
 from frpbond.models.predictors.calibrated import CalibratedPredictor, bayes
 from frpbond.models.predictors.calibrated.trends import Trends
+from frpbond.models.predictors.effects import with_effects
 from frpbond.models.predictors.protocol import Predictor
 from frpbond.workflows.calibrate.literature import LiteraturePrior, literature_prior
 
@@ -35,62 +37,59 @@ def adapt(
     settings: Mapping[str, Any] | None = None,
     literature: LiteraturePrior | None = None,
 ) -> tuple[Predictor, Interval | None]:
-    """The adapted predictor, and its interval where a prior supports one. `literature` default to the shipped ones."""
+    """The adapted predictor, and its interval where a prior supports one. `literature` defaults to the shipped one."""
     try:
         if method in NETWORK_METHODS and _own_network(model):  # the durability paper's procedure
             measured = tests[model.problem.target.name]
             steps = {"epochs": min(STEPS_PER_TEST * len(measured), MAX_STEPS), **(settings or {})}
-            return model.predictor.fine_tuned(tests, measured, **steps), None
+            return _with_extras(model, model.predictor.fine_tuned(tests, measured, **steps), tests), None
         if _has_literature(model):
             literature = literature or literature_prior(model.problem.name)
+        model = replace(model, predictor=_with_extras(model, model.predictor, tests))
         return _correct(model, tests, method, settings or {}, literature)
     except ValueError as error:
         raise InputError(f"{method}: {error}") from error
+
+
+def _with_extras(model: Model, predictor: Predictor, tests: Columns) -> Predictor:
+    return with_effects(
+        model.problem, tests, np.zeros(row_count(tests), np.intp), predictor, _new_extras(model)
+    )
+
+
+def _new_extras(model: Model) -> list[str]:
+    return [q.name for q in model.problem.inputs if q.extra and q.name not in model.predictor.inputs]
 
 
 def _correct(
     model: Model, tests: Columns, method: str, settings: Mapping[str, Any], literature: LiteraturePrior | None
 ) -> tuple[Predictor, Interval | None]:
     """Leave the predictor as it is, and put a level and trends on top."""
-    from scipy.special import stdtrit
-
-    trends, *earlier = model.predictor.posterior or [
-        Trends.of(model.problem, model.predictor, model.domain, tests)
-    ]
+    domain = literature.domain if literature else model.domain
+    earlier = model.predictor.posterior
+    trends = earlier.trends if earlier else Trends.of(model.problem, model.predictor, domain, tests)
     laboratory = bayes.Laboratory(model.problem, trends, tests)
-    prior = _prior(model, trends, tests, literature)
-    # An estimator may have been trained on some of these tests, and then its small errors on them prove nothing.
-    least_factor = 1.0 if trends.base.estimator else 0.0
-    posterior = bayes.update(prior, trends, laboratory, least_factor, earlier)
-    if method == "bayes":
-        weights = posterior.weights
-    elif method == "scale":
-        level_only = np.eye(len(posterior.weights))[0]
-        weights = level_only * laboratory.errors.mean()
-    else:
-        assert literature is not None
-        weights = _follow_network(model, trends, laboratory, prior, literature, method, settings)
-    # Whatever the method, its error is the posterior's own and its distance from the posterior's mean.
-    error_root = np.vstack([posterior.root, weights - posterior.mean])
-    variance = posterior.factor * prior.noise
-    reach = float(stdtrit(posterior.freedom, 0.95) * np.sqrt(variance))
-    interval = Interval(-reach, reach, variance, trends.base.relative) if model.interval else None
-    return CalibratedPredictor(trends, weights, error_root), interval
-
-
-def _prior(model: Model, trends: Trends, tests: Columns, literature: LiteraturePrior | None) -> bayes.Prior:
-    """The literature's where it has one. A calibrated model keeps the noise that its earlier tests showed."""
     prior = bayes.Prior.from_scatter(trends, _scatter(model, tests))
     if literature:
         prior = literature.prior._replace(slopes=prior.slopes | literature.prior.slopes)
-    if model.predictor.posterior and model.interval:
-        prior = prior.with_noise(model.interval.variance)
-    return prior
+    # An estimator may have been trained on some of these tests, and then its small errors on them prove nothing.
+    posterior, weights = bayes.update(
+        prior, laboratory, earlier, min_factor=1.0 if trends.base.estimator else 0.0
+    )
+    if method == "scale":
+        weights = np.eye(len(weights))[0] * laboratory.errors.mean()
+    elif method in NETWORK_METHODS:
+        assert literature is not None
+        weights = _follow_network(model, laboratory, prior, literature, method, settings)
+    if not model.interval:
+        return CalibratedPredictor(posterior, weights), None
+    reach = posterior.reach(0.95)
+    interval = replace(model.interval, low=-reach, high=reach, variance=posterior.noise)
+    return CalibratedPredictor(posterior, weights, interval.positive), interval
 
 
 def _follow_network(
     model: Model,
-    trends: Trends,
     laboratory: bayes.Laboratory,
     prior: bayes.Prior,
     literature: LiteraturePrior,
@@ -98,7 +97,7 @@ def _follow_network(
     settings: Mapping[str, Any],
 ) -> Array:
     """A network knows no mechanics, so the bounded trends nearest to it stand in for it."""
-    typical = model.typical_specimens()
+    trends, typical = laboratory.trends, model.typical_specimens()
     at = np.vstack([trends.features(typical, trends.base.estimate(typical)), laboratory.features])
     expected = literature.fine_tuned(method, laboratory.features, laboratory.errors, at, **settings)
     s = prior.spreads(trends)
@@ -142,8 +141,12 @@ def check_method(model: Model, method: str, settings: Mapping[str, Any]) -> None
             f"{method} would override this model's earlier calibration: use bayes, which adds to it, or "
             "calibrate the original model on all your tests"
         )
+    if model.predictor.posterior and (new := _new_extras(model)):
+        raise InputError(
+            f"this model was calibrated without {new[0]}: calibrate the original model on all your tests"
+        )
     network = _own_network(model)
     able = isinstance(network, MAML) or (network and method == "fine-tune")
     if method in NETWORK_METHODS and not able and not _has_literature(model):
         trained = "maml or backprop" if method == "fine-tune" else "maml"
-        raise InputError(f"{method} cannot adapt {model.name}: use bayes, or train with --model {trained}")
+        raise InputError(f"{method} cannot adapt {model.name}: use bayes, or train a {trained} model")

@@ -11,6 +11,7 @@ from frpbond.models.catalogue import find_model
 from frpbond.models.model import Model
 from frpbond.problems import PROBLEMS, get_problem
 from frpbond.problems.custom import custom_problem
+from frpbond.problems.quantity import Quantity, choice
 from frpbond.workflows.calibrate import calibrate
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
@@ -37,8 +38,10 @@ SETTINGS = {
     "pso-elm": {"hidden": 5, "iterations": 2},
     "maml": {"hidden": 4, "epochs": 3},
     "mars": {"max_degree": 2},
-    "m5": {},
+    "m5": {"base": "none"},
 }
+
+LEVELS = {"glue": ("=1+1", 'say "no", */', "强度"), "batch": ("1", "2", "7")}
 
 SHEAR_RANGES = {
     "bw": (100, 400),
@@ -105,11 +108,24 @@ def generated(name, rows, rng):
     return problem, columns, trend if name == "custom" else 8 * np.exp(trend)
 
 
+def with_own_variables(problem, columns, rng):
+    """A number, a category of awkward words, and one whose levels are numbers. Each is absent in some tests."""
+    own = [choice(name, "own", words, extra=True) for name, words in LEVELS.items()]
+    own.append(Quantity("age", "own", required=False, extra=True))
+    added = {q.name: np.where(rng.random(80) < 0.1, np.nan, rng.integers(3, size=80)) for q in own}
+    gain = np.exp(0.2 * np.nansum(list(added.values()), axis=0))
+    return problem.with_extras(own), columns | added | {
+        problem.target.name: gain * columns[problem.target.name]
+    }
+
+
 def specimens_for(model, rng):
     """Ordinary ones, each input in turn far out and impossible, and a tree's thresholds."""
     _, columns, _ = generated(model.problem.name, 12, rng)
+    columns = {name: np.append(rng.integers(3, size=11), np.nan) for name in model.inputs} | columns
     rows = [{n: float(columns[n][i]) for n in model.inputs if not np.isnan(columns[n][i])} for i in range(12)]
-    for name in model.inputs:
+    rows = [{n: LEVELS[n][int(x)] if n in LEVELS else x for n, x in row.items()} for row in rows]
+    for name in (name for name in model.inputs if name not in LEVELS):
         low, high = model.problem.quantity(name).plausible
         rows += [rows[1] | {name: value} for value in (max(low, -40.0), min(high, 1e4), low - abs(low) - 0.5)]
     rows.append(rows[1] | {model.inputs[-1]: 0.5})
@@ -120,7 +136,7 @@ def at_thresholds(model, rows):
     """The floats around each split. Several may share a logarithm, so there are more than three."""
     if model.name == "kamgar-m5":
         return [rows[0] | {"lb": float(x)} for x in 225.5 + np.spacing(225.5) * np.arange(-1, 2)]
-    if model.name != "m5":
+    if model.name != "m5" or model.predictor.base:
         return []
     tree, found = model.predictor.estimator.tree_, []
     for place, threshold in zip(tree.input, tree.threshold, strict=True):
@@ -148,14 +164,25 @@ def case_named(name):
     else:
         problem, columns, target = generated(problem, 80, rng)
         columns[problem.target.name] = target
-        recipe = Recipe(recipe, SETTINGS.get(recipe, {}))
-        model = train(problem, columns, np.arange(80) % 8, recipe, folds=2, data='*/ """ \\')
+        settings = SETTINGS.get(recipe, {}) if origin != "corrected" else {}
+        if origin == "extra":
+            problem, columns = with_own_variables(problem, columns, rng)
+        model = train(
+            problem,
+            columns,
+            np.arange(80) % 8,
+            Recipe(recipe, settings),
+            folds=2,
+            force=True,
+            data='*/ """ \\',
+        )
     return Case(model, specimens_for(model, rng))
 
 
 NAMES = [
     *(f"fitted/sheet/{name}" for name in (*SETTINGS, "chen-teng")),
     *("fitted/bar/m5", "fitted/custom/m5", "fitted/custom/mars"),
+    *("corrected/sheet/m5", "corrected/custom/mars", "extra/sheet/recommended", "extra/shear/elm"),
     *("calibrated/sheet/recommended", "calibrated/shear/recommended", "calibrated/masonry/chen-teng"),
     *(f"ready/{problem}/{name}" for problem in PROBLEMS for name in get_problem(problem).shipped),
     *(f"ready/sheet/{name}" for name in ("lu", "wu-jiang", "cnr-dt200", "maeda")),

@@ -51,7 +51,10 @@ def test_c_compiles_cleanly_and_predicts_as_the_model_does(case, tmp_path):
     function.restype = ctypes.c_char_p
     for specimen in case.specimens:
         results = [ctypes.c_double(1), ctypes.c_double(1), ctypes.c_double(1), ctypes.c_int(1)]
-        inputs = [ctypes.c_double(specimen.get(name, math.nan)) for name in case.model.inputs]
+        inputs = [
+            ctypes.c_double(q.read(specimen.get(q.name)))
+            for q in map(case.model.problem.quantity, case.model.inputs)
+        ]
         message = function(*inputs, *map(ctypes.byref, results))
         values = [None if math.isnan(result.value) else result.value for result in results]
         assert not message or values == [None, None, None, 0]

@@ -1,6 +1,6 @@
 """A predictor with a laboratory's correction on top."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -8,9 +8,12 @@ import numpy as np
 
 from frpbond.arrays import Array, Columns
 from frpbond.models.predictors import predictor_from_state, predictor_to_state
+from frpbond.models.predictors.calibrated.bayes import Posterior
 from frpbond.models.predictors.calibrated.trends import Trend, Trends
 from frpbond.models.predictors.protocol import Estimate, Predictor
 from frpbond.problems.problem import Problem
+
+MIN_SHARE = 0.1  # of the base's prediction, that an added correction leaves of a positive target
 
 
 @dataclass(frozen=True)
@@ -19,14 +22,22 @@ class CalibratedPredictor(Predictor):
 
     kind: ClassVar[str] = "calibrated"
 
-    trends: Trends
+    posterior: Posterior = field()
     weights: Array  # w
-    # R, where |R φ|² is the expected square of the correction's error. Its last row is w less its mean.
-    error_root: Array
+    positive: bool = False  # whether the target is, although the base errs by differences
 
     @cached_property
     def base(self) -> Predictor:
         return self.trends.base
+
+    @property
+    def trends(self) -> Trends:
+        return self.posterior.trends
+
+    @cached_property
+    def error_root(self) -> Array:
+        """R, where |R φ|² is the expected square of the correction's error. Its last row is w less its mean."""
+        return np.vstack([self.posterior.root, self.weights - self.posterior.mean])
 
     @property
     def method(self) -> str:
@@ -37,16 +48,13 @@ class CalibratedPredictor(Predictor):
         own = [trend.name for trend in self.trends.trends if trend.kind.endswith("input")]
         return tuple(dict.fromkeys([*self.base.inputs, *own]))
 
-    @property
-    def posterior(self) -> tuple[Trends, Array, Array]:
-        """The trends, their weights' mean, and the root of its covariance."""
-        return self.trends, self.weights - self.error_root[-1], self.error_root[:-1]
-
     def estimate(self, columns: Columns) -> Estimate:
         base = self.base.estimate(columns)
         features = self.trends.features(columns, base)
         correction, errors = features @ self.weights, features @ self.error_root.T
         median = base.median * np.exp(correction) if self.relative else base.median + correction
+        if self.positive:
+            median = np.maximum(median, MIN_SHARE * base.median)
         terms = {**base.terms, "uncalibrated": base.median, "calibration": correction}
         return Estimate(median, base.variance + np.sum(errors * errors, axis=1), terms)
 
@@ -67,7 +75,11 @@ class CalibratedPredictor(Predictor):
             "base": predictor_to_state(self.base),
             "trends": [trend._asdict() for trend in self.trends.trends],
             "weights": self.weights.tolist(),
-            "error_root": self.error_root.tolist(),
+            "mean": self.posterior.mean.tolist(),
+            "root": self.posterior.root.tolist(),
+            "noise": self.posterior.noise,
+            "freedom": self.posterior.freedom,
+            "positive": self.positive,
         }
 
     @classmethod
@@ -75,6 +87,14 @@ class CalibratedPredictor(Predictor):
         trends = tuple(
             Trend(**trend | {"knots": tuple(map(float, trend["knots"]))}) for trend in state["trends"]
         )
-        weights, error_root = (np.array(state[key], dtype=float) for key in ("weights", "error_root"))
-        base = predictor_from_state(problem, state["base"])
-        return cls(Trends(base, trends), weights, error_root)
+        weights, mean, root = (np.array(state[key], dtype=float) for key in ("weights", "mean", "root"))
+        base, noise, freedom = (
+            predictor_from_state(problem, state["base"]),
+            float(state["noise"]),
+            float(state["freedom"]),
+        )
+        if not (noise >= 0 and freedom > 2):
+            raise ValueError("its calibration has no positive variance")
+        return cls(
+            Posterior(Trends(base, trends), mean, root, noise, freedom), weights, bool(state["positive"])
+        )

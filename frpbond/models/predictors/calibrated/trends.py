@@ -5,9 +5,10 @@ between two knots and is flat beyond them, so its weight is a slope.
 
 Mechanics survives by the choice of axes. The logarithm of a sheet's load is a sum of factors that each rise with
 every input in them. A slope of at least −1 along such a factor leaves it rising, and a long bond still levels off.
-Any other model has its own prediction as that axis, and no axis along an input with which strength must rise.
+Any other model has its own prediction as that axis, and no falling slope along an input with which strength must rise.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from frpbond.problems.problem import Problem
 
 PREDICTION = "prediction"
 FAR = 1e30  # a knot that no specimen reaches
+KNOTS = 6  # along each input of a form. Other models get a straight line, as no literature says how theirs may bend
 MIN_POWER = 0.2  # of a factor, so that no tests can make it count for nothing
 
 
@@ -47,13 +49,10 @@ class Trends:
             typical = base.estimate(domain.typical_specimens(problem))
         factors = base.factors(typical.terms).items()
         trends = [Trend("factor", name, f.knots, 0.0, (MIN_POWER - 1) * f.power) for name, f in factors]
-        return cls(
-            base,
-            tuple(
-                trends
-                or [_prediction_trend(typical.median, base.relative), *_input_trends(problem, domain, tests)]
-            ),
-        )
+        if not trends:
+            along_inputs = _input_trends(problem, domain, tests, KNOTS if base.form else 2)
+            trends = [_prediction_trend(typical.median, base.relative), *along_inputs]
+        return cls(base, tuple(trends))
 
     @property
     def owners(self) -> list[Trend]:
@@ -81,15 +80,24 @@ def _prediction_trend(typical: Array, relative: bool) -> Trend:
     return Trend(f"log {PREDICTION}", PREDICTION, (-FAR, FAR), float(np.log(centre)), MIN_POWER - 1)
 
 
-def _input_trends(problem: Problem, domain: Domain, tests: Columns | None) -> list[Trend]:
-    trends = []
+def _input_trends(problem: Problem, domain: Domain, tests: Columns | None, knots: int) -> Iterator[Trend]:
     for name, typical in domain.typical().items():
-        if name in problem.rising:
+        quantity = problem.quantity(name)
+        if name in problem.part_of or quantity.choices or not (quantity.required or name in domain.needed):
             continue
         seen = np.concatenate([domain.ranges[name], tests[name] if tests else []])
-        log = problem.quantity(name).plausible[0] > 0
+        log = quantity.plausible[0] > 0
         points = np.array([seen.min(), np.median(typical), seen.max()])
         low, centre, high = (np.log(points) if log else points).tolist()
+        if name in domain.least_nonzero:  # a step, from specimens without a part to those with it
+            high = domain.least_nonzero[name]
+            centre = high / 2
         if low < high:
-            trends.append(Trend("log input" if log else "input", name, (low, high), centre))
-    return trends
+            places = np.linspace(low, high, 2 if name in domain.least_nonzero else knots).tolist()
+            yield Trend(
+                "log input" if log else "input",
+                name,
+                tuple(places),
+                centre,
+                0.0 if name in problem.rising else -FAR,
+            )
