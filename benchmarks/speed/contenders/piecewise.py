@@ -44,7 +44,7 @@ def _run(name: str, command: list[str | Path], table: Table) -> Measurement:
     """The program reads train.csv and test.csv, and prints its seconds, test RMSE and version."""
     for path, X, y in (("train.csv", table.X, table.y), ("test.csv", table.X_test, table.y_test)):
         np.savetxt(path, np.column_stack([X, y]), "%.17g", ",")
-    repeats = [str(len(timing.SEEDS)), str(timing.LEAST_SECONDS)]
+    repeats = [str(len(timing.SEEDS)), str(timing.MIN_SECONDS)]
     printed = subprocess.run([*command, *repeats], stdout=subprocess.PIPE, text=True, check=True).stdout
     seconds, error, version = printed.split()[-3:]
     return {"seconds": float(seconds), "error": float(error), "versions": {name: version}}

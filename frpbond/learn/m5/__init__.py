@@ -45,6 +45,7 @@ from numpy.typing import ArrayLike
 from ..base import Array, Regressor, State
 from ..mars_m5 import Limits, check_widths, input_names
 from ..scaling import Scaler
+from ..threads import one_blas_thread
 from ..validation import check_choice, check_count, check_number
 from .models import TIE, NodeModels, estimated_error, fit_node_models
 from .splits import LEAF, GrownTree, Mask, grow
@@ -166,6 +167,7 @@ class M5Tree(Regressor):
     def n_leaves_(self) -> int:
         return len(self.tree_.models)
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         check_count("min_leaf", self.min_leaf)
         check_number("min_deviation", self.min_deviation, most=1.0)

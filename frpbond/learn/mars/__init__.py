@@ -37,6 +37,7 @@ from ..base import Array, Regressor, State
 from ..mars_m5 import Limits, check_widths, input_names, summands
 from ..result import Callback
 from ..scaling import Scaler
+from ..threads import one_blas_thread
 from ..validation import check_choice, check_count, check_number
 from .backward import ROUNDING, backward_pass, gcv, ridge_coefficients
 from .forward import ForwardPass
@@ -106,6 +107,7 @@ class MARS(Regressor):
         self.distinct = distinct
         self.callback = callback
 
+    @one_blas_thread()
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._check_settings()
         rows, target = self._begin_fit(X, y)
