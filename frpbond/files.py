@@ -3,9 +3,11 @@
 import errno
 import os
 import shutil
+import signal
 import stat
 import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,21 +22,27 @@ def replacing(path: str | Path) -> Iterator[Path]:
     A symbolic link is followed, and an earlier file's permissions are kept. A device or a pipe, such as
     /dev/stdout, cannot be replaced: it is sent the finished file.
     """
-    path = Path(path)
+    path = check_output(path)
+    stream = _is_standard_output(path) or (path.exists() and not path.is_file())
+    try:
+        with _unwinding_on_termination(), (_sending if stream else _renaming)(path) as temporary:
+            yield temporary
+    except OSError as error:
+        if error.errno and (error.filename is None or _TEMPORARY in str(error.filename)):
+            raise OSError(error.errno, error.strerror, str(path)) from error  # the name that the user knows
+        raise
+
+
+def check_output(name: str | Path) -> Path:
+    """The path, if a file could be written there."""
+    path = Path(name)
     if str(path) == "-":
         raise InputError("this output cannot go to standard output: name a file in place of -")
     if path.is_dir():
         raise InputError(f"{path} is a folder: name a file to write")
     if not path.parent.is_dir():
         raise InputError(f"cannot write {path}: the folder {path.parent} does not exist")
-    stream = _is_standard_output(path) or (path.exists() and not path.is_file())
-    try:
-        with (_sending if stream else _renaming)(path) as temporary:
-            yield temporary
-    except OSError as error:
-        if error.errno and (error.filename is None or _TEMPORARY in str(error.filename)):
-            raise OSError(error.errno, error.strerror, str(path)) from error  # the name that the user knows
-        raise
+    return path
 
 
 def refuse_overwrite(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
@@ -55,6 +63,30 @@ def refuse_overwrite(outputs: Iterable[str | Path | None], inputs: Iterable[str 
 
 
 _TEMPORARY = ".frpbond-"
+_TERMINATING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+@contextmanager
+def _unwinding_on_termination() -> Iterator[None]:
+    """Let the block clean up before a signal ends the process. A program's own handler is left in place."""
+    received: list[int] = []
+
+    def unwind(number: int, frame: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # a second signal must not break into the cleaning
+            raise SystemExit(128 + number)
+
+    in_main_thread = threading.current_thread() is threading.main_thread()  # no other may set a handler
+    numbers = [n for n in _TERMINATING if in_main_thread and signal.getsignal(n) == signal.SIG_DFL]
+    try:
+        for number in numbers:
+            signal.signal(number, unwind)
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 import errno
 import os
+import signal
 import stat
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -34,6 +36,33 @@ def test_failure_leaves_the_earlier_file_and_nothing_else(saved, failure):
     assert path.read_text() == "earlier"
     assert list(path.parent.iterdir()) == [path]
     assert getattr(caught.value, "filename", str(path)) == str(path)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_during_a_write_still_ends_the_process_and_leaves_nothing_behind(saved, number):
+    code = (
+        "import signal, sys\nfrom frpbond.files import replacing\n"
+        "signal.signal(signal.SIGHUP, signal.SIG_DFL)\n"
+        "with replacing(sys.argv[1]) as outer, replacing(sys.argv[1] + '2'):\n"
+        f"    outer.write_text('half')\n    signal.raise_signal({int(number)})"
+    )
+    path = saved("earlier")
+    assert subprocess.run([sys.executable, "-c", code, path]).returncode == -number
+    assert (list(path.parent.iterdir()), path.read_text()) == ([path], "earlier")
+
+
+def test_a_programs_own_handler_stays_and_any_thread_may_write(tmp_path):
+    earlier = signal.signal(signal.SIGTERM, print)
+    try:
+        with replacing(tmp_path / "a"):
+            assert signal.getsignal(signal.SIGTERM) is print
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    write(tmp_path / "a")
+    assert signal.getsignal(signal.SIGTERM) == earlier
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(write, tmp_path / "b").result()
+    assert (tmp_path / "b").read_text() == "new"
 
 
 def test_link_and_permissions_survive(saved, tmp_path):
