@@ -1,23 +1,23 @@
 """`frpbond study`."""
 
 import argparse
-import hashlib
-import json
 
 from frpbond.cli import options
 from frpbond.cli.settings import add_settings, given_settings, grid_values
 from frpbond.cli.terminal import Progress, format_table, note, number, print_json, records
-from frpbond.files import refuse_overwrite
+from frpbond.files import check_output, refuse_overwrite
 from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.tables.writer import write_table
-from frpbond.workflows.compare import ranking_metric
-from frpbond.workflows.study import Results, Study, dask_cluster, local_pool, recipe_grid, run_study
+from frpbond.workflows.executors import core_count
+from frpbond.workflows.study import Results, study_tests
 from frpbond.workflows.study.grid import MAX_MODELS
 from frpbond.workflows.study.plan import METRICS, SPLITS
 from frpbond.workflows.study.results import STATISTICS
+from frpbond.workflows.study.tasks import resumable
 
 EXAMPLE = "frpbond study sheet tests.csv --model bayes --grid hidden=2:10:2 --repeats 50 --plot study.png"
 MAX_SHOWN = 25
+PASSED_ON = ("repeats", "split", "test_fraction", "seed", "metric", "scheduler")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,6 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--plot", metavar="FILE", help="draw scores, convergence and heat maps (.png, .svg, .pdf)"
     )
+    parser.add_argument("--width", type=float, default=85, metavar="MM", help="of the plot (default: 85)")
     options.add_json(parser)
 
 
@@ -69,35 +70,32 @@ def run(args: argparse.Namespace) -> None:
     for name, text in args.grid:
         grid.setdefault(name, []).extend(grid_values(text, MAX_MODELS))
     models = [name for names in args.model or [RECOMMENDED] for name in names.split(",")]
-    problem, tests = options.read_tests(args)
-    chosen = {name: getattr(args, name) for name in ("repeats", "split", "test_fraction", "seed")}
-    study = Study.plan(problem, tests.columns, tests.series, recipe_grid(models, grid), **chosen)
-    file = args.study_file or _default_file(study)
-    refuse_overwrite([file, args.output, args.plot], [args.file])
+    refuse_overwrite([args.study_file, args.output, args.plot], [args.file])
     options.check_picture(args.plot)
-
-    with dask_cluster(args.scheduler) if args.scheduler else local_pool(args.workers) as executor:
-        results = run_study(study, executor, file=file, progress=Progress("runs"))
-    metric = args.metric or ranking_metric(problem)
-    if args.output:
-        write_table(args.output, results.table())
-    if args.plot:
-        from frpbond.report.study_figure import draw_study
-
-        draw_study(args.plot, results, metric)
+    if args.output not in (None, "-"):
+        check_output(args.output)
+    results = study_tests(
+        *options.read_tests(args),
+        model=models,
+        grid=grid,
+        workers=None if args.scheduler else args.workers or core_count(),
+        study_file=args.study_file or True,
+        progress=Progress("runs"),
+        **{name: getattr(args, name) for name in PASSED_ON},
+    )
+    refuse_overwrite([results.file, args.output], [])
+    with resumable(results.file):
+        if args.output:
+            write_table(args.output, results.table())
+        if args.plot:
+            results.plot(args.plot, width=args.width)
     if args.json:
         print_json(records(results.table()))
     elif args.output != "-":
-        print(summary(results, metric))
+        print(summary(results, results.metric))
     for model, reasons in results.failures().items():
         note(f"{len(reasons)} runs of {results.recipes[model]} failed, the first because {reasons[0]}")
-    note(f"the runs are saved in {file}")
-
-
-def _default_file(study: Study) -> str:
-    """The same command finds its own file again, and another command never meets it."""
-    digest = hashlib.sha256(json.dumps(study.settings()).encode()).hexdigest()
-    return f"study-{digest[:8]}.jsonl"
+    note(*results.notes, f"the runs are saved in {results.file}")
 
 
 def summary(results: Results, metric: str) -> str:

@@ -7,22 +7,25 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from frpbond.report import plots
-from frpbond.report.figure import figure
+from frpbond.report.figure import Picture, print_figure
 from frpbond.workflows.study.results import HIGHER_IS_BETTER, Results
 
 MAX_MODELS = 15
+PANEL_HEIGHT = 55  # mm
 
 
-def draw_study(path: str | Path, results: Results, metric: str = "mape") -> None:
-    order, labels, scores = results.ranking(metric), results.labels(), results.scores(metric)
+def draw_study(path: str | Path | None, results: Results, metric: str, width: float) -> Picture:
+    order, labels, scores = results.ranking(metric)[:MAX_MODELS], results.labels(), results.scores(metric)
     grid = _two_way_grid(results)
-    with figure(path, 1, 3 if grid else 2, panel=(4.4, 3.6)) as axes:
-        axes[0].figure.suptitle(results.settings["protocol"], fontsize=10)
-        _spreads(axes[0], results, order[:MAX_MODELS], metric)
+    heights = [plots.AXIS_HEIGHT + plots.ROW_HEIGHT * (len(order) + 3), *[PANEL_HEIGHT] * (2 if grid else 1)]
+    with print_figure(path, width, wide=heights) as (page, axes):
+        page.suptitle(results.settings["protocol"], fontsize=7, wrap=True)
+        _spreads(axes[0], results, order, metric)
         leaders = {labels[model]: scores[model][~np.isnan(scores[model])] for model in order[:5]}
         plots.convergence(axes[1], {label: runs for label, runs in leaders.items() if len(runs)}, metric)
         if grid:
             _heat_map(axes[2], results, metric, *grid)
+    return page
 
 
 def _spreads(axes: Axes, results: Results, models: list[int], metric: str) -> None:
@@ -31,7 +34,7 @@ def _spreads(axes: Axes, results: Results, models: list[int], metric: str) -> No
     axes.hlines(places, statistics["p5"], statistics["p95"], color="C0", linewidth=1.2)
     axes.plot(statistics["mean"], places, "o", color="C0", markersize=4)
     axes.set_yticks(places, [plots.literal(labels[model]) for model in models])
-    axes.set(xlabel=f"Test {metric}: mean, and 5% to 95% of splits", ylim=(len(models) - 0.5, -0.5))
+    axes.set(xlabel=f"Test {metric}: mean, and\n5% to 95% of splits", ylim=(len(models) - 0.5, -0.5))
 
 
 def _two_way_grid(results: Results) -> tuple[list[str], dict[tuple[Any, ...], int]] | None:

@@ -7,16 +7,18 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from frpbond.errors import InputError
+from frpbond.workflows import cluster
 
 ONE_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 MAX_WORKERS = 1024
-CONNECT_SECONDS = 10
+MAX_WINDOWS_WORKERS = 61  # all that one process can wait for there
 
 
 class _PoolOnDemand(Executor):
@@ -32,11 +34,25 @@ class _PoolOnDemand(Executor):
                 self.workers, multiprocessing.get_context("spawn"), _follow_parent
             )
         with _ctrl_c_deferred():  # a worker inherits this, and so cannot be interrupted while it starts
-            return self.pool.submit(function, *args, **kwargs)
+            future = self.pool.submit(function, *args, **kwargs)
+        # When a worker dies, Python 3.11's pool fails the cancelled futures too, and prints a traceback for it.
+        future.set_exception = partial(cluster.fail, future)  # type: ignore[method-assign]
+        return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if self.pool:
             self.pool.shutdown(wait, cancel_futures=cancel_futures)
+
+
+def core_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MAX_WORKERS)
+
+
+def failure_reason(error: BrokenExecutor) -> str:
+    if isinstance(error, cluster.ClusterError):
+        return str(error)
+    return "a worker died, perhaps for lack of memory: free some, or use fewer workers"
 
 
 @contextmanager
@@ -46,16 +62,18 @@ def local_pool(workers: int | None = None) -> Iterator[Executor]:
     The processes start afresh and import the main module, so a script needs `if __name__ == "__main__":`.
     """
     if workers is None:
-        workers = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        workers = core_count()
     if not 1 <= workers <= MAX_WORKERS:
         raise InputError(f"workers is {workers}: give 1 to {MAX_WORKERS}")
+    if sys.platform == "win32":
+        workers = min(workers, MAX_WINDOWS_WORKERS)
     environment, others = os.environ.copy(), set(multiprocessing.active_children())
     os.environ.update(ONE_THREAD)  # BLAS reads these once, as a process loads it
     pool = _PoolOnDemand(workers)
     try:
         yield pool
     except BrokenExecutor as error:
-        raise InputError("a worker died, perhaps for lack of memory: try again; a study resumes") from error
+        raise InputError(failure_reason(error)) from error
     finally:
         children = set(multiprocessing.active_children()) - others
         pool.shutdown(wait=False, cancel_futures=True)
@@ -98,11 +116,19 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         from distributed import Client
     except ImportError as error:
         raise InputError("a scheduler needs the dask extra: pip install 'frpbond[dask]'") from error
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"cannot reach a Dask scheduler at {address}: start one with `dask scheduler`"
-        ) from error
-    with client:
-        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+    with cluster.without_dask_logs():
+        try:
+            client = Client(address, timeout=cluster.CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"cannot reach a Dask scheduler at {address}: start one with `dask scheduler`, and the study "
+                "begins or resumes"
+            ) from error
+        try:
+            with cluster.Cluster(client, address) as executor:
+                yield executor
+        except BrokenExecutor as error:
+            raise InputError(failure_reason(error)) from error
+        finally:
+            with suppress(OSError):  # a scheduler that is gone cannot be told
+                client.close()  # type: ignore[no-untyped-call]

@@ -7,8 +7,12 @@ import numpy as np
 import pytest
 
 from frpbond import InputError
+from frpbond.arrays import take
 from frpbond.problems import get_problem
-from frpbond.workflows.study import Study, dask_cluster, local_pool, open_study, recipe_grid, run_study
+from frpbond.tables.specimens import read_specimens
+from frpbond.workflows.recipes import Recipe
+from frpbond.workflows.study import Study, local_pool, open_study, recipe_grid, run_study, study_tests
+from frpbond.workflows.study.tasks import run_tasks
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +91,7 @@ def test_other_data_or_settings_are_refused_and_the_file_is_kept(plan, sheet_tes
     ("damage", "named"),
     [
         (lambda lines: ["a,b\n", "1,2\n"], "not a frpbond study"),
-        (lambda lines: [lines[0].replace('"version": 1', '"version": 2')], "upgrade"),
+        (lambda lines: [lines[0].replace('"version": 2', '"version": 3')], "upgrade"),
         (lambda lines: [*lines[:2], "nonsense\n", *lines[2:]], "line 3"),
         (lambda lines: [lines[0], lines[1].replace('"model": 0', '"model": 7')], "line 2"),
     ],
@@ -108,28 +112,114 @@ def test_a_model_that_fails_is_reported_and_ranked_last(plan):
         run_study(plan(models=["elm"], grid={"hidden": [0]}))
 
 
+def test_stacks_do_not_depend_on_where_a_study_stopped(plan, tmp_path):
+    study, file = (
+        plan(models=["backprop", "elm"], grid={"hidden": [2], "epochs": [20]}, repeats=12),
+        tmp_path / "s",
+    )
+    assert [len(splits) for models, splits in study.batches() if models == [0]] == [10, 2]
+    whole = run_study(study, file=file).runs
+    assert whole[0, 7]["test"] == pytest.approx(study.run(0, 7)["test"], rel=1e-3)
+    file.write_text("".join(file.read_text().splitlines(keepends=True)[:4]))
+    assert run_study(study, file=file).runs == whole
+    assert len(file.read_text().splitlines()) == 25
+
+
+def test_each_run_is_the_fit_of_its_own_split_and_seed(plan, expected, sheet_tests):
+    study = plan()
+    training, test = study.fold(3)
+    recipe = Recipe("elm", {"hidden": 5}, np.random.SeedSequence([0, 3]).generate_state(2)[1])
+    fitted = recipe.fit(study.problem, take(study.columns, training), sheet_tests.series[training])
+    errors = fitted.median(take(study.columns, test)) / study.columns["Pu"][test] - 1
+    assert expected[1, 3]["test"]["mape"] == pytest.approx(100 * np.abs(errors).mean())
+
+
+def test_one_call_plans_runs_and_shows_a_study(sheet_tests, expected, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = study_tests(
+        get_problem("sheet"), sheet_tests, model=["elm", "m5"], grid={"hidden": range(3, 6, 2)}, repeats=4
+    )
+    assert results.runs == expected
+    assert list(tmp_path.iterdir()) == []
+    means = results.scores("mape").mean(axis=1)
+    assert repr(results).endswith(
+        f"{results.labels()[means.argmin()]}, with a mean test mape of {means.min():.3g}>"
+    )
+    assert results.to_frame()["mape_mean"].tolist() == pytest.approx(means)
+    assert "elm (hidden=5)" in results._repr_html_()
+    assert results.plot("study.svg", width=100).get_figwidth() == pytest.approx(100 / 25.4)
+    assert "<svg" in Path("study.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"grid": {"hidden": 5}}, "list of values"),
+        ({"grid": {"hidden": range(10**12)}}, "limit"),
+        ({"grid": {"hidden": [5]}, "settings": {"hidden": 3}}, "give it once"),
+        ({"metric": "accuracy"}, "choose from"),
+        ({"seed": -1}, "seed"),
+        ({"workers": 2, "scheduler": "tcp://127.0.0.1:1"}, "workers=N"),
+    ],
+)
+def test_bad_keywords_are_refused(sheet_tests, options, named):
+    with pytest.raises(InputError, match=named):
+        study_tests(get_problem("sheet"), sheet_tests, model="elm", **options)
+
+
+def test_other_tasks_resume_too(tmp_path):
+    file, called = tmp_path / "tasks.jsonl", []
+
+    def square(number):
+        called.append(number)
+        return [number**2]
+
+    run_tasks(square, [(2,)], file=file, settings={"size": (1, 2)})
+    assert run_tasks(square, [(3,), (2,)], file=file, settings={"size": (1, 2)}) == {(3,): [9], (2,): [4]}
+    assert called == [2, 3]
+    with pytest.raises(InputError, match="other size"):
+        run_tasks(square, [(2,)], file=file, settings={"size": 5})
+
+
+FORMAT_1 = Path(__file__).parent.parent / "saved" / "format1" / "study.jsonl"
+
+
 def test_a_format_1_study_file_still_opens():
-    file = Path(__file__).parent.parent / "saved" / "format1" / "study.jsonl"
-    results = open_study(file)
+    results = open_study(FORMAT_1)
     assert results.labels() == ["elm (hidden=3)", "elm (hidden=5)"]
-    assert results.scores("mape")[0, 0] == json.loads(file.read_text().splitlines()[1])["test"]["mape"]
+    assert results.recipes[0].alone
+    assert results.scores("mape")[0, 0] == json.loads(FORMAT_1.read_text().splitlines()[1])["test"]["mape"]
     assert np.isfinite(results.scores()).sum() == 4
 
 
-def test_a_dask_cluster_survives_a_worker_that_dies(plan):
-    from distributed import LocalCluster
+@pytest.mark.parametrize("more", ["--study-file study-0123abcd.jsonl", "", "--set base=none"])
+def test_a_format_1_study_resumes_with_its_old_meaning(command, examples, more):
+    lines, file = FORMAT_1.read_text().splitlines(keepends=True), Path("study-0123abcd.jsonl")
+    file.write_text("".join(lines[:2]))
+    command(
+        f"study sheet {examples}/sheet_tests.csv --model elm --grid hidden=3,5 --repeats 2 --workers 1 {more}"
+    )
+    assert list(Path().iterdir()) == [file]
+    assert file.read_text().startswith("".join(lines[:2]))
+    np.testing.assert_allclose(open_study(file).scores(), open_study(FORMAT_1).scores(), rtol=1e-6)
 
-    study = plan(repeats=12)
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None, "silence_logs": 50}
-    with (
-        LocalCluster(host="127.0.0.1", **options) as cluster,
-        dask_cluster(cluster.scheduler_address) as executor,
-    ):
-        victim = next(iter(cluster.workers.values())).process.process
 
-        def kill(done, total):
-            if done == 3:
-                victim.kill()
+def begun_in_format_1(study, file):
+    file.write_text(json.dumps({"format": "frpbond-study", "version": 1, "study": study.settings()}) + "\n")
+    return file
 
-        assert run_study(study, executor, progress=kill).runs == run_study(study).runs
-        assert victim.exitcode == -9
+
+def test_format_1_meant_the_textbook_methods_alone(plan, tmp_path):
+    study = plan(models=["m5"], grid={"min_leaf": [2]})
+    results = run_study(study, file=begun_in_format_1(study, tmp_path / "study.jsonl"))
+    textbook = plan(models=["m5"], grid={"base": ["none"], "ridge": [0], "bounded": [False]})
+    assert results.runs == run_study(textbook).runs != run_study(study).runs
+    assert "format 1" in results.notes[0]
+
+
+def test_a_format_1_model_that_no_longer_exists_is_not_resumed(examples, tmp_path):
+    masonry = get_problem("masonry")
+    tests = read_specimens(examples / "masonry_tests.csv", masonry, with_target=True)
+    study = Study.plan(masonry, tests.columns, tests.series, [Recipe()], repeats=2)
+    with pytest.raises(InputError, match="was another model for masonry"):
+        run_study(study, file=begun_in_format_1(study, tmp_path / "study.jsonl"))

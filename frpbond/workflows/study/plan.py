@@ -1,7 +1,8 @@
 """What a study is, and one run of it. A run depends only on the study, its model and its split."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,14 +12,18 @@ from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError
 from frpbond.evaluate import metrics
 from frpbond.evaluate.splits import Fold, random_split
+from frpbond.models.predictors.protocol import Predictor
 from frpbond.problems.problem import Problem
 from frpbond.workflows.holdout import Grouping, groups_to_hold_out
-from frpbond.workflows.recipes import Recipe
+from frpbond.workflows.recipes import STACKED, Recipe
+from frpbond.workflows.study.journal import Key
 from frpbond.workflows.train import data_checksum
+from frpbond.workflows.training import Training
 
 SPLITS = ("series", "random")
 MAX_RUNS = 1_000_000
 SPLITS_DESCRIBED = 200
+SPLITS_PER_STACK, MODELS_PER_BASE = 10, 8  # larger batches would gain little, and leave workers idle
 
 METRICS = {
     "mape": metrics.mape,
@@ -36,7 +41,7 @@ Run = dict[str, Any]
 class Study:
     """Every recipe meets the same `repeats` splits, each of which holds out about `test_fraction` of the tests.
 
-    `split="series"` holds out whole series, or whole designs where there are no series. `split="random"` holds out
+    `split="series"` holds out whole series, or distinct specimens where there are no series. `split="random"` holds out
     rows, as the papers do: replicates then fall on both sides, and the scores flatter.
     """
 
@@ -72,7 +77,7 @@ class Study:
                 f"{len(recipes):,} models times {repeats:,} repeats: ask for 1 to {MAX_RUNS:,} runs"
             )
         for recipe in recipes:
-            recipe.check(problem)
+            replace(recipe, seed=seed).check(problem)
         grouping = groups_to_hold_out(problem, columns, series)
         study = cls(problem, columns, grouping, tuple(recipes), repeats, split, test_fraction, seed)
         training = take(columns, study.fold(0)[0])
@@ -100,7 +105,7 @@ class Study:
             "problem": self.problem.name,
             "target": self.problem.target.name,
             "data": data_checksum({**self.columns, " series": self.grouping.labels.astype(float)}),
-            "models": [{"name": recipe.name, "settings": dict(recipe.settings)} for recipe in self.recipes],
+            "models": [_described(recipe) for recipe in self.recipes],
             "repeats": self.repeats,
             "split": self.split,
             "test_fraction": self.test_fraction,
@@ -117,22 +122,60 @@ class Study:
         is_test = np.isin(self._groups.inverse_indices, self._held_groups(repeat))
         return np.flatnonzero(~is_test), np.flatnonzero(is_test)
 
+    def batches(self, done: Container[Key] = ()) -> Iterator[tuple[list[int], Sequence[int]]]:
+        """The runs not yet done, as (models, splits) that gain from being fitted together.
+
+        They come split by split, so that an unfinished study already compares its models fairly. A stack always has
+        the same splits, even if some are done, since another stack would round differently.
+        """
+        stacked = [model for model, recipe in enumerate(self.recipes) if recipe.name in STACKED]
+        others = [model for model, recipe in enumerate(self.recipes) if recipe.name not in STACKED]
+        for repeat in range(self.repeats):
+            if repeat % SPLITS_PER_STACK == 0:
+                stack = range(self.repeats)[repeat : repeat + SPLITS_PER_STACK]
+                yield from (([m], stack) for m in stacked if any((m, split) not in done for split in stack))
+            wanted = [model for model in others if (model, repeat) not in done]
+            for first in range(0, len(wanted), MODELS_PER_BASE):
+                yield wanted[first : first + MODELS_PER_BASE], [repeat]
+
+    def run_batch(self, models: Sequence[int], repeats: Sequence[int]) -> dict[Key, Run]:
+        """The models share each split's base, and a model's splits are fitted as one stack."""
+        folds = {repeat: self.fold(repeat) for repeat in repeats}
+        trainings = {
+            repeat: Training(self.problem, take(self.columns, rows), self.grouping.labels[rows])
+            for repeat, (rows, _) in folds.items()
+        }
+        return {
+            (model, repeat): {"model": model, "repeat": repeat} | self._outcome(fitted, *folds[repeat])
+            for model in models
+            for repeat, fitted in zip(repeats, self._fit(self.recipes[model], trainings), strict=True)
+        }
+
     def run(self, model: int, repeat: int) -> Run:
-        """A fit that fails is a result too."""
-        training, test = self.fold(repeat)
-        recipe = Recipe(self.recipes[model].name, self.recipes[model].settings, self._seeds(repeat)[1])
+        return self.run_batch([model], [repeat])[model, repeat]
+
+    def _fit(self, recipe: Recipe, trainings: dict[int, Training]) -> Sequence[Predictor | InputError]:
+        """A fit that fails is a result too, and must not fail the rest of its stack."""
+        try:
+            return recipe.fit_each(list(trainings.values()), [self._seeds(repeat)[1] for repeat in trainings])
+        except InputError as error:
+            if len(trainings) == 1:
+                return [error]
+        return [self._fit(recipe, {repeat: training})[0] for repeat, training in trainings.items()]
+
+    @np.errstate(all="ignore")
+    def _outcome(self, fitted: Predictor | InputError, training: Indices, test: Indices) -> Run:
+        if isinstance(fitted, InputError):
+            return {"error": str(fitted)}
         measured = self.columns[self.problem.target.name]
         try:
-            predictor = recipe.fit(self.problem, take(self.columns, training), self.grouping.labels[training])
-            with np.errstate(all="ignore"):
-                predicted = predictor.median(self.columns)
-                scores = {
-                    "train": _scores(measured[training], predicted[training]),
-                    "test": _scores(measured[test], predicted[test]),
-                }
+            predicted = fitted.median(self.columns)
+            return {
+                "train": _scores(measured[training], predicted[training]),
+                "test": _scores(measured[test], predicted[test]),
+            }
         except InputError as error:
-            return {"model": model, "repeat": repeat, "error": str(error)}
-        return {"model": model, "repeat": repeat} | scores
+            return {"error": str(error)}
 
     @cached_property
     def _groups(self) -> Any:
@@ -147,6 +190,14 @@ class Study:
     def _seeds(self, repeat: int) -> list[int]:
         """One for the split, one for the fit."""
         return np.random.SeedSequence([self.seed, repeat]).generate_state(2).tolist()
+
+
+def _described(recipe: Recipe) -> dict[str, Any]:
+    """With one spelling of a learner alone, which is also base=None."""
+    return {
+        "name": recipe.name,
+        "settings": {**recipe.settings, **({"base": "none"} if recipe.alone else {})},
+    }
 
 
 def _scores(measured: Array, predicted: Array) -> dict[str, float | None]:

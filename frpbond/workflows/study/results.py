@@ -1,25 +1,45 @@
 """A study's finished runs, and their centre and spread for each model."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from frpbond.arrays import Array
+from frpbond.errors import InputError
+from frpbond.results import Tabular
+from frpbond.tables.account import Reading
 from frpbond.workflows.recipes import Recipe
+from frpbond.workflows.study.journal import Key
 from frpbond.workflows.study.plan import METRICS, Run
 
 HIGHER_IS_BETTER = ("r2", "squared_correlation")
 STATISTICS = ("mean", "sd", "median", "p5", "p95")
 
 
-@dataclass
-class Results:
+@dataclass(repr=False)
+class Results(Tabular):
     settings: dict[str, Any]  # as `Study.settings` gives them
-    runs: dict[tuple[int, int], Run] = field(default_factory=dict)  # by (model, repeat), so none counts twice
+    runs: dict[Key, Run] = field(default_factory=dict)  # by (model, repeat)
+    notes: list[str] = field(default_factory=list)
+    metric: str = "rmse"  # that `summary` and `plot` rank by
+    file: Path | None = None
+    reading: Reading | None = None
 
-    def add(self, run: Run) -> None:
-        self.runs[run["model"], run["repeat"]] = run
+    def summary(self) -> str:
+        best = self.ranking(self.metric)[0]
+        mean = self.statistics(self.metric)["mean"][best]
+        return (
+            f"{len(self.runs):,} runs of {len(self.settings['models']):,} models on {self.settings['problem']}; "
+            f"the best is {self.labels()[best]}, with a mean test {self.metric} of {mean:.3g}"
+        )
+
+    def plot(self, path: str | Path | None = None, *, metric: str | None = None, width: float = 85) -> Any:
+        """A figure `width` mm wide, of the scores, their convergence and any two-way grid. It is saved to `path`."""
+        from frpbond.report.study_figure import draw_study
+
+        return draw_study(path, self, metric or self.metric, width)
 
     @property
     def recipes(self) -> list[Recipe]:
@@ -48,6 +68,7 @@ class Results:
 
     def scores(self, metric: str = "rmse", side: str = "test") -> Array:
         """Models by splits. NaN marks a run that is unfinished or failed, or an undefined score."""
+        check_metric(metric)
         table = np.full((len(self.settings["models"]), self.settings["repeats"]), np.nan)
         for key, run in self.runs.items():
             if "error" not in run:
@@ -88,6 +109,11 @@ class Results:
             table |= {f"{metric}_{name}": values for name, values in self.statistics(metric).items()}
             table[f"train_{metric}_mean"] = self.statistics(metric, "train")["mean"]
         return table
+
+
+def check_metric(metric: str) -> None:
+    if metric not in METRICS:
+        raise InputError(f"metric is {metric!r}: choose from {', '.join(METRICS)}")
 
 
 def _statistics(scores: Array) -> list[float]:

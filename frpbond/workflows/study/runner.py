@@ -1,19 +1,72 @@
-"""Hand a study's runs to an executor, and keep each as it finishes."""
+"""Run a study, or read one back."""
 
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import AbstractContextManager, nullcontext
-from itertools import islice, product
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any
 
-from frpbond.errors import InputError
+from frpbond.errors import InputError, option
+from frpbond.models.predictors.protocol import RECOMMENDED
+from frpbond.problems.problem import Problem
+from frpbond.tables.specimens import Specimens
+from frpbond.workflows.compare import ranking_metric
+from frpbond.workflows.executors import dask_cluster, local_pool
 from frpbond.workflows.recipes import Progress
-from frpbond.workflows.study import journal
-from frpbond.workflows.study.plan import Run, Study
-from frpbond.workflows.study.results import Results
+from frpbond.workflows.study import versions
+from frpbond.workflows.study.grid import recipe_grid
+from frpbond.workflows.study.journal import appending, read
+from frpbond.workflows.study.plan import Study
+from frpbond.workflows.study.results import Results, check_metric
+from frpbond.workflows.study.tasks import keep_results, resumable
+from frpbond.workflows.study.versions import STUDY
 
-MAX_IN_FLIGHT = 1024  # enough to keep a large cluster busy, without a queue of the whole study
+if TYPE_CHECKING:
+    from frpbond.learn.base import Regressor
+
+
+def study_tests(
+    problem: Problem,
+    tests: Specimens,
+    *,
+    model: "str | Regressor | Sequence[str | Regressor]" = RECOMMENDED,
+    settings: Mapping[str, Any] | None = None,
+    grid: Mapping[str, Iterable[Any]] | None = None,
+    metric: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    study_file: str | Path | bool | None = None,
+    progress: Progress | None = None,
+    **splits: Any,
+) -> Results:
+    """Plan a study and run it: in this process, in `workers` others, or on a Dask `scheduler`.
+
+    `splits` are the keywords of `Study.plan`. `study_file=True` takes the study's own file in the current folder.
+    """
+    metric = metric or ranking_metric(problem)
+    check_metric(metric)
+    values = {name: [value] for name, value in (settings or {}).items()}
+    if both := values.keys() & (grid or {}).keys():
+        raise InputError(f"{min(both)} is in both the settings and the grid: give it once")
+    models = [model] if isinstance(model, str) or not isinstance(model, Sequence) else model
+    recipes = recipe_grid(models, {**values, **(grid or {})})
+    study = Study.plan(problem, tests.columns, tests.series, recipes, **splits)
+    file = default_file(study) if study_file is True else Path(study_file) if study_file else None
+    with _executor(workers, scheduler) as executor:
+        results = run_study(study, executor, file=file, progress=progress)
+    return replace(results, metric=metric, file=file)
+
+
+def _executor(workers: int | None, scheduler: str | None) -> AbstractContextManager[Executor | None]:
+    if scheduler and workers is not None:
+        raise InputError(f"give {option('--workers N')} or {option('--scheduler ADDRESS')}, but not both")
+    if scheduler:
+        return dask_cluster(scheduler)
+    return nullcontext() if workers is None else local_pool(workers)
 
 
 def run_study(
@@ -24,20 +77,11 @@ def run_study(
     progress: Progress | None = None,
 ) -> Results:
     """Run here, or on any `concurrent.futures.Executor`. With `file`, runs are saved there and resumed from it."""
-    keeping: AbstractContextManager[tuple[Results, Callable[[Run], None] | None]] = (
-        journal.appending(file, study.settings()) if file else nullcontext((Results(study.settings()), None))
-    )
-    with keeping as (results, save):
-        # Split by split, so that an unfinished study already compares its models fairly.
-        everything = product(range(study.repeats), range(len(study.recipes)))
-        wanted = [(model, repeat) for repeat, model in everything if (model, repeat) not in results.runs]
-        finished = _as_finished(study, executor, wanted) if executor else (study.run(*key) for key in wanted)
-        for run in finished:
-            if save:
-                save(run)
-            results.add(run)
-            if progress:
-                progress(len(results.runs), study.repeats * len(study.recipes))
+    with resumable(file), appending(file, STUDY, study.settings()) as journal:
+        study = versions.resumed(study, journal, file)
+        jobs = (partial(study.run_batch, *batch) for batch in study.batches(done=set(journal.records)))
+        keep_results(jobs, executor, journal, progress, total=study.repeats * len(study.recipes))
+    results = replace(versions.results_of(journal), metric=ranking_metric(study.problem))
     if all("error" in run for run in results.runs.values()):
         raise InputError(f"every run failed: {results.failures()[0][0]}")
     return results
@@ -45,22 +89,15 @@ def run_study(
 
 def open_study(path: str | Path) -> Results:
     """The runs in a study file, finished or not."""
-    return journal.read(path)[0]
+    return versions.results_of(read(path, STUDY))
 
 
-def _as_finished(study: Study, executor: Executor, wanted: Iterable[tuple[int, int]]) -> Iterator[Run]:
-    waiting, in_flight = iter(wanted), set[Future[Run]]()
-    finished = SimpleQueue[Future[Run]]()
-    try:
-        while True:
-            # A few at a time, so that finished runs are saved while the queue is still filling.
-            for key in islice(waiting, min(16, MAX_IN_FLIGHT - len(in_flight))):
-                in_flight.add(future := executor.submit(study.run, *key))
-                future.add_done_callback(finished.put)
-            if not in_flight:
-                return
-            in_flight.remove(future := finished.get())
-            yield future.result()
-    finally:
-        for future in in_flight:
-            future.cancel()
+def default_file(study: Study) -> Path:
+    """A file in the current folder that the same study finds again, whichever version of frpbond began it."""
+    digest = hashlib.sha256(json.dumps(STUDY.header(study.settings())).encode()).hexdigest()
+    named = Path(f"study-{digest[:8]}.jsonl")
+    for path in [] if named.exists() else sorted(Path().glob("study-????????.jsonl")):
+        with suppress(InputError, OSError, LookupError, TypeError):  # not a file of this study
+            if not versions.differences(read(path, STUDY, header_only=True), study):
+                return path
+    return named
