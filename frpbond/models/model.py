@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from frpbond.arrays import Array, Columns, Indices, Mask, row_count, take
 from frpbond.errors import InputError
-from frpbond.models import fingerprints, storage
+from frpbond.models import assumptions, fingerprints, storage
 from frpbond.models.card import Card
 from frpbond.models.domain import Clusters, Domain
 from frpbond.models.interval import Interval
@@ -309,7 +309,15 @@ class Prediction(Tabular):
 
     def assumptions(self, row: int = 0) -> list[str]:
         """What was assumed about one specimen, in words."""
-        return [*self.derived, *self.model.problem.assumptions(self.columns, row)]
+        problem = self.model.problem
+        absent = assumptions.stand_ins(problem, self.model.predictor, self.columns, row)
+        return [*self.derived, *absent, *problem.assumptions(self.columns, row)]
+
+    @cached_property
+    def unused(self) -> list[str]:
+        """The inputs that were given, and that the model does not read."""
+        read = assumptions.read_by_predictor(self.model.problem, self.model.predictor, self.columns)
+        return assumptions.unused_inputs(self.model.problem, read, self.columns)
 
     def mean_values(self, row: int = 0) -> list[float]:
         """What each mean-value equation that applies gives for one specimen."""
