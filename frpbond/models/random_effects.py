@@ -36,10 +36,10 @@ class Designs:
 
     def __init__(self, columns: Columns, series: Indices) -> None:
         self.of_test = replicate_groups({"series": series.astype(float), **columns})
-        _, first_tests, self.replicates = np.unique(self.of_test, return_index=True, return_counts=True)
-        self.columns = take(columns, first_tests)
+        _, self.first_tests, self.replicates = np.unique(self.of_test, return_index=True, return_counts=True)
+        self.columns = take(columns, self.first_tests)
         _, self.starts, self.series_sizes = np.unique(
-            series[first_tests], return_index=True, return_counts=True
+            series[self.first_tests], return_index=True, return_counts=True
         )
 
     @classmethod

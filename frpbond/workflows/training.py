@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from frpbond.arrays import Columns, Indices
-from frpbond.models.predictors.corrected.fitting import Residuals
+from frpbond.models.predictors.corrected.residuals import Residuals
 from frpbond.models.predictors.effects import with_effects
 from frpbond.models.predictors.mechanics import MechanicsPredictor
 from frpbond.models.predictors.power_law import PowerLawPredictor

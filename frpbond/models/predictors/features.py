@@ -64,6 +64,7 @@ def features_of(quantity: Quantity, values: Array, log: bool) -> list[Feature]:
     """One for a number, and one for each level of a category that these tests have. Absence is a level too."""
     known = values[~np.isnan(values)]
     optional = not quantity.required and quantity.default is None
+    features = []
     if quantity.choices:
         levels, counts = np.unique(known, return_counts=True)
         features = [
@@ -72,7 +73,7 @@ def features_of(quantity: Quantity, values: Array, log: bool) -> list[Feature]:
             )
             for level, share in zip(levels.astype(int).tolist(), (counts / len(known)).tolist(), strict=True)
         ]
-    else:
+    elif len(known):
         typical = float(np.quantile(known, 0.5, method="lower")) if optional else None
         features = [Feature(quantity.name, bool(log and known.min() > 0), typical)]
     return features + [Feature(quantity.name, level=ABSENT, word="absent")] * (len(known) < len(values))

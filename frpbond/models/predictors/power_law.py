@@ -18,7 +18,7 @@ MAX_SPREAD = 0.5  # of an exponent of a table's power law, and of what any other
 EXPOSURE_SPREAD = 0.5  # an exposure's effect is expected to be this share of an extra's
 # Damage slows with time: ln(strength) follows ln(duration + DURATION_OFFSET), with this prior exponent.
 DURATION_OFFSET, DURATION_PRIOR = 30.0, (-0.05, 0.06)
-MIN_ADVANTAGE = 10.0  # in log-likelihood, for a positive target to take a linear fit in place of a power law
+MIN_ADVANTAGE = 4.0  # in log-likelihood, for a positive target to take a linear fit in place of a power law
 
 Priors = dict[Feature, tuple[float, float]]  # each weight's mean and deviation
 
@@ -41,7 +41,7 @@ class PowerLawPredictor(Predictor):
         if log is None and measured.min() > 0:
             power, linear = (cls.fit(problem, columns, series, choice) for choice in (True, False))
             advantage = linear._log_likelihood(columns) - power._log_likelihood(columns)
-            return linear if advantage > max(MIN_ADVANTAGE, 0.05 * len(measured)) else power
+            return linear if advantage > MIN_ADVANTAGE + 0.02 * len(measured) else power
         relative = bool(log)
         targets = np.log(measured) if relative else measured
         priors = _priors(problem, columns, relative, float(targets.std()) or 1.0)

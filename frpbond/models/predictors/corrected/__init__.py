@@ -11,7 +11,7 @@ from frpbond.arrays import Array, Columns
 from frpbond.learn.scaling import Scaler
 from frpbond.models.predictors import predictor_from_state, predictor_to_state
 from frpbond.models.predictors.features import floored, matrix
-from frpbond.models.predictors.learned import LearnedPredictor
+from frpbond.models.predictors.learned import LearnedPredictor, own_settings
 from frpbond.models.predictors.protocol import Estimate, Predictor
 from frpbond.problems.problem import Problem
 
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class CorrectedPredictor(Predictor):
-    """The learner's output is held within `limits` and multiplied by `weight`.
+    """The base's error as the learner sees it is held within `limits`, and multiplied by `weight`.
 
-    That is added to the logarithm of the base's prediction or, unless the base is `relative`, to the prediction.
+    That shift is added to the logarithm of the base's prediction or, unless the base is `relative`, to the prediction.
     """
 
     kind: ClassVar[str] = "corrected"
@@ -32,20 +32,25 @@ class CorrectedPredictor(Predictor):
     base: Predictor = field()
     learner: LearnedPredictor
     limits: tuple[float, float]
-    weight: float
     read: tuple[str, ...]  # the inputs that the learner was shown
-    settings: dict[str, Any]  # those of the fit that are not the estimator's
-    floor: float | None = None  # keeps a positive target positive where the correction is a summand
+    whole: bool  # whether the learner gives the target itself, and not the base's error
+    floor: float | None  # keeps a positive target positive where the correction is a summand
+    weight: float = 1.0
+    settings: dict[str, Any] = field(default_factory=dict)  # those of the fit that are not the estimator's
 
     def estimate(self, columns: Columns) -> Estimate:
         base, variance, terms = self.base.estimate(columns)
-        shift = self._shift(columns)
+        shift = self.shift(columns, base)
         correction = np.exp(shift) if self.relative else shift
         median = base * correction if self.relative else floored(base + correction, self.floor)
         return Estimate(median, variance, {**terms, "base": base, "correction": correction})
 
-    def _shift(self, columns: Columns) -> Array:
-        return self.weight * np.clip(self.learner.median(columns), *self.limits)
+    def shift(self, columns: Columns, base: Array | None = None) -> Array:
+        """`base` is the base's prediction, if that is at hand."""
+        output = self.learner.median(columns)
+        if self.whole:
+            output = self.errors(output, self.base.median(columns) if base is None else base)
+        return self.weight * np.clip(output, *self.limits)
 
     @cached_property
     def estimator(self) -> "Regressor":
@@ -70,41 +75,37 @@ class CorrectedPredictor(Predictor):
     def fine_tuned(self, columns: Columns, measured: Array, **settings: Any) -> Self:
         """The network first takes on the weight and the tests' level. Its limits and inputs open to take them in."""
         errors = self.errors(measured, self.base.median(columns))
-        level = float(np.mean(errors - self._shift(columns)))
-        learner = _opened(self.learner, columns, self.weight, level).fine_tuned(columns, errors, **settings)
-        reach = [*(self.weight * limit + level for limit in self.limits), *errors.tolist()]
-        return replace(
-            self, learner=learner, limits=(min(reach), max(reach)), weight=1.0, read=learner.inputs
-        )
+        weight, targets = (1.0, measured) if self.whole else (self.weight, errors)
+        now = self.learner.median(columns) if self.whole else self.shift(columns)
+        level = float(np.mean(targets - now))
+        learner = _opened(self.learner, columns, weight, level).fine_tuned(columns, targets, **settings)
+        reach = [*(weight * limit + level * (not self.whole) for limit in self.limits), *errors.tolist()]
+        limits = min(reach), max(reach)
+        return replace(self, learner=learner, limits=limits, weight=1.0, read=self.learner.inputs)
 
     def recipe(self) -> tuple[str, dict[str, Any]]:
-        name, settings = self.learner.recipe()
-        return name, {
-            key: value for key, value in settings.items() if key not in ("base", "log")
-        } | self.settings
+        return self.learner.algorithm, own_settings(self.estimator) | self.settings
 
     def describe(self) -> str:
-        shift = f"{self.weight:.3g} * min(max(y, {self.limits[0]:.3g}), {self.limits[1]:.3g})"
-        held = [
-            feature.label
-            if feature.low is None
-            else f"{feature.name} within {feature.low:.4g} to {feature.high:.4g}"
-            for feature in self.learner.features
-            if feature.name in self.read
-        ]
+        error = ("ln(y / base)" if self.relative else "y - base") if self.whole else "y"
+        shift = f"{self.weight:.3g} * min(max({error}, {self.limits[0]:.3g}), {self.limits[1]:.3g})"
+        held = {
+            f.name: f" (held within {f.low:.4g} to {f.high:.4g})" for f in self.learner.features if f.low is not None
+        }
         lines = [
             "# the base",
             self.base.describe(),
             f"# the correction, which {'multiplies' if self.relative else 'is added to'} the base",
             f"correction = exp({shift})" if self.relative else f"correction = {shift}",
             self.learner.rules() or f"y = the output of {self.estimator!r}",
-            f"# y reads {', '.join(held) or 'no input'}",
+            f"# y reads {', '.join(name + held.get(name, '') for name in self.read) or 'no input'}",
         ]
         return "\n".join(lines)
 
     def to_state(self) -> dict[str, Any]:
         parts = {"base": predictor_to_state(self.base), "learner": self.learner.to_state()}
-        return parts | {key: getattr(self, key) for key in ("limits", "weight", "read", "settings", "floor")}
+        keys = ("limits", "read", "whole", "floor", "weight", "settings")
+        return parts | {key: getattr(self, key) for key in keys}
 
     @classmethod
     def from_state(cls, problem: Problem, state: dict[str, Any]) -> Self:
@@ -113,8 +114,8 @@ class CorrectedPredictor(Predictor):
             raise ValueError("its correction has no sound limits or weight")
         base = predictor_from_state(problem, state["base"])
         learner = LearnedPredictor.from_state(problem, state["learner"])
-        read, settings = tuple(map(str, state["read"])), dict(state["settings"])
-        return cls(problem, base, learner, (low, high), weight, read, settings, state["floor"])
+        read, whole = tuple(map(str, state["read"])), bool(state["whole"])
+        return cls(problem, base, learner, (low, high), read, whole, state["floor"], weight, dict(state["settings"]))
 
 
 def _opened(learner: LearnedPredictor, columns: Columns, weight: float, level: float) -> LearnedPredictor:
