@@ -170,6 +170,10 @@ class Folded:
     folds: Sequence[Fold]
 
     @cached_property
+    def whole(self) -> Training:
+        return Training(self.problem, self.columns, self.series)
+
+    @cached_property
     def trainings(self) -> list[Training]:
         return [Training(self.problem, take(self.columns, rows), self.series[rows]) for rows, _ in self.folds]
 
@@ -190,10 +194,9 @@ class Folded:
         self, recipe: Recipe, executor: Executor | None = None, progress: Progress | None = None
     ) -> tuple[Predictor, Array]:
         """The fit to all the tests, and `held_out`."""
-        whole = Training(self.problem, self.columns, self.series)
         if recipe.name not in STACKED:
-            return recipe.fit_each([whole])[0], self.held_out(recipe, executor, progress)
-        final, *others = recipe.fit_each([whole, *self.trainings])
+            return recipe.fit_each([self.whole])[0], self.held_out(recipe, executor, progress)
+        final, *others = recipe.fit_each([self.whole, *self.trainings])
         return final, self.predictions(others)
 
     def predictions(self, predictors: Sequence[Predictor]) -> Array:

@@ -84,7 +84,10 @@ class Effects:
         return shifts
 
     def variance(self, columns: Columns) -> Array | float:
-        return absence_variance(self.features, columns)
+        """From absent inputs, and from the uncertainty of a level's weight, which is large for a rare one."""
+        levels = [(f, error) for f, error in zip(self.features, self.errors.tolist(), strict=True) if f.word]
+        uncertain = sum(np.square(error * feature.values(columns)) for feature, error in levels)
+        return absence_variance(self.features, columns) + uncertain
 
     def records(self, problem: Problem) -> list[Effect]:
         records = []

@@ -90,7 +90,9 @@ class CorrectedPredictor(Predictor):
         error = ("ln(y / base)" if self.relative else "y - base") if self.whole else "y"
         shift = f"{self.weight:.3g} * min(max({error}, {self.limits[0]:.3g}), {self.limits[1]:.3g})"
         held = {
-            f.name: f" (held within {f.low:.4g} to {f.high:.4g})" for f in self.learner.features if f.low is not None
+            f.name: f" (held within {f.low:.4g} to {f.high:.4g})"
+            for f in self.learner.features
+            if f.low is not None
         }
         lines = [
             "# the base",
@@ -115,7 +117,9 @@ class CorrectedPredictor(Predictor):
         base = predictor_from_state(problem, state["base"])
         learner = LearnedPredictor.from_state(problem, state["learner"])
         read, whole = tuple(map(str, state["read"])), bool(state["whole"])
-        return cls(problem, base, learner, (low, high), read, whole, state["floor"], weight, dict(state["settings"]))
+        return cls(
+            problem, base, learner, (low, high), read, whole, state["floor"], weight, dict(state["settings"])
+        )
 
 
 def _opened(learner: LearnedPredictor, columns: Columns, weight: float, level: float) -> LearnedPredictor:

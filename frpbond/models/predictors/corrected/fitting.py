@@ -87,7 +87,10 @@ def fit_corrected(
         candidates = [*candidates, *(candidate._replace(whole=True) for candidate in candidates)]
     jobs: list[Job] = []
     inner = [
-        [[_unfitted(part, candidate, seed, jobs) for part, _ in table.inner_folds] for candidate in candidates]
+        [
+            [_unfitted(part, candidate, seed, jobs) for part, _ in table.inner_folds]
+            for candidate in candidates
+        ]
         for table, seed in zip(tables, seeds, strict=True)
     ]
     fit_jobs(jobs)
@@ -111,7 +114,10 @@ def _unfitted(table: Residuals, candidate: Candidate, seed: int, jobs: list[Job]
     usual = {} if problem.from_table else SETTINGS.get(candidate.algorithm, {})
     estimator = new_estimator(candidate.algorithm, {**usual, **candidate.settings}, seed, len(features))
     # A feature that is not shown stays as a constant column, so a network can still be fine-tuned on it.
-    rows, enough = matrix(features, table.specimens), np.resize(np.arange(len(errors)), max(len(errors), MIN_ROWS))
+    rows, enough = (
+        matrix(features, table.specimens),
+        np.resize(np.arange(len(errors)), max(len(errors), MIN_ROWS)),
+    )
     rows = np.where(shown, rows, np.median(rows, axis=0))
     jobs.append(job_for(estimator, rows[enough], targets[enough], table.designs.series[enough]))
 
@@ -120,7 +126,9 @@ def _unfitted(table: Residuals, candidate: Candidate, seed: int, jobs: list[Job]
     return CorrectedPredictor(
         problem,
         base,
-        LearnedPredictor(candidate.algorithm, estimator, features, False, False, floor if candidate.whole else None),
+        LearnedPredictor(
+            candidate.algorithm, estimator, features, False, False, floor if candidate.whole else None
+        ),
         (low - margin, high + margin) if problem.from_table else (max(low, -MAX_SHIFT), min(high, MAX_SHIFT)),
         read=input_names(feature for feature, seen in zip(features, shown, strict=True) if seen),
         whole=candidate.whole,
@@ -141,5 +149,8 @@ def _judge(table: Residuals, fits: Sequence[CorrectedPredictor]) -> tuple[float,
     squares = (WEIGHTS - np.clip(FULL_FIT_GAIN * slope, -1e6, 1e6)) ** 2
     likelihood = np.exp((squares.min() - squares) / max(2 * variance, 1e-12))
     weight = float(WEIGHTS @ likelihood / likelihood.sum())  # its posterior mean
-    eligible = weight >= MIN_WHOLE_WEIGHT or not fits[0].whole
-    return weight, float(np.sum((z - weight * x) ** 2)) if eligible else np.inf
+    error = float(np.sum((z - weight * x) ** 2))
+    if not fits[0].whole:
+        return weight, error
+    # It has no errors of the base to undo, so it wins wherever the folds can hardly tell.
+    return weight, error / (1 + 3 / np.sqrt(len(z))) if weight >= MIN_WHOLE_WEIGHT else np.inf

@@ -75,7 +75,9 @@ class Residuals:
         return tuple(
             feature.held(columns, 0.0 if own else TAIL)
             for q in problem.usable_inputs(columns) or problem.inputs[:1]
-            for feature in features_of(q, columns[q.name], self.log and (own or q.extra or q.plausible[0] > 0))
+            for feature in features_of(
+                q, columns[q.name], self.log and (own or q.extra or q.plausible[0] > 0)
+            )
         )
 
     @cached_property
@@ -101,7 +103,9 @@ class Residuals:
         if not by_series and count - count / INNER_FOLDS < MIN_INNER_DESIGNS:
             return []
         folds = series_folds(designs.series if by_series else np.arange(count), INNER_FOLDS)
-        return [(self.checked.part(np.flatnonzero(np.isin(designs.of_test, seen))), rest) for seen, rest in folds]
+        return [
+            (self.checked.part(np.flatnonzero(np.isin(designs.of_test, seen))), rest) for seen, rest in folds
+        ]
 
 
 def _sample(count: int, size: int) -> Indices:
