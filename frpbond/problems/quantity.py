@@ -68,7 +68,7 @@ class Quantity:
             cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
         except ValueError:
             raise InputError(f"{self.name} has rows of unequal length: give a regular array") from None
-        if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and not self.choices):
+        if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and not self._has_numbered_levels):
             return cells.astype(float, copy=False)
         if set(map(type, cells.flat)) == {float}:
             return cells.astype(float)
@@ -136,9 +136,7 @@ class Quantity:
         if self.choices:
             return self.choices[int(value)]
         system = SYSTEM.get()
-        return (
-            f"{display_value(value, self.unit, system):.{digits}g} {display_unit(self.unit, system)}".rstrip()
-        )
+        return f"{_digits(display_value(value, self.unit, system), digits)} {display_unit(self.unit, system)}".rstrip()
 
     def cells(self, values: Array) -> Any:
         """A column for a table: the numbers, or the choices' words with "" where one is absent."""
@@ -147,7 +145,7 @@ class Quantity:
         return np.take([*self.choices, ""], np.nan_to_num(values, nan=-1).astype(int))
 
     def span(self, low: float, high: float, digits: int = 4) -> str:
-        return f"{display_value(low, self.unit, SYSTEM.get()):.{digits}g} to {self.show(high, digits)}"
+        return f"{_digits(display_value(low, self.unit, SYSTEM.get()), digits)} to {self.show(high, digits)}"
 
     def code(self, text: str) -> float | None:
         """The index of the choice that a text names. Digits are no index: each laboratory has its own codes."""
@@ -159,12 +157,18 @@ class Quantity:
                 return float(self.choices.index(found.pop()))
         return None
 
+    @property
+    def _has_numbered_levels(self) -> bool:
+        return any(
+            level.removeprefix("-").isdecimal() or level in ("true", "false") for level in self.choices
+        )
+
     def _read_cell(self, cell: Any) -> float:
         if cell is None:
             return math.nan
         if isinstance(cell, str):
             return self.parse(str(cell)) if cell.strip() else math.nan
-        if isinstance(cell, Integral | np.bool_) and any(map(_names_a_number, self.choices)):
+        if isinstance(cell, Integral | np.bool_) and self._has_numbered_levels:
             return self.parse(str(cell))  # a level of the user's, and no index
         if isinstance(cell, Number) and not isinstance(
             cell, bool | complex | np.complexfloating | np.timedelta64
@@ -181,8 +185,13 @@ def choice(name: str, meaning: str, choices: tuple[str, ...], **options: Any) ->
     return Quantity(name, meaning, "", (0, len(choices) - 1), required=False, choices=choices, **options)
 
 
-def _names_a_number(level: str) -> bool:
-    return level.removeprefix("-").isdecimal() or level in ("true", "false")
+def _digits(value: float, digits: int) -> str:
+    """
+    >>> _digits(36259.4, 3), _digits(0.11784, 3)
+    ('36300', '0.118')
+    """
+    text = f"{value:.{digits}g}"
+    return f"{float(text):.0f}" if 1 <= abs(value) < 1e9 and "e" in text else text
 
 
 def _quoted(value: object) -> str:

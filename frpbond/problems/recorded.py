@@ -1,7 +1,7 @@
 """What engineers record in place of an input, and the rule that gives the input from it."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,9 +9,6 @@ from frpbond.arrays import Array, Columns, Mask
 from frpbond.errors import InputError
 from frpbond.problems import materials
 from frpbond.problems.quantity import Quantity
-
-if TYPE_CHECKING:
-    from frpbond.problems.problem import Problem
 
 
 class Derivation(NamedTuple):
@@ -41,7 +38,9 @@ class Derivation(NamedTuple):
 
 
 def plies(thickness: str = "tf") -> Derivation:
-    count = Quantity("plies", "number of plies", "", (1, 50), ("n plies", "layers", "number of layers", "nf"))
+    count = Quantity(
+        "plies", "number of plies", "", (1, 50), ("n plies", "no plies", "layers", "number of layers", "nf")
+    )
     meaning = "thickness of one ply, on the same basis as the modulus"
     ply = Quantity("t_ply", meaning, "mm", materials.FRP_THICKNESS, ("ply thickness", "layer thickness"))
     return Derivation(thickness, (count, ply), "plies × t_ply", np.multiply, mistaken_for="t_ply")
@@ -82,12 +81,21 @@ STIRRUPS = Derivation(
 )
 
 
-def started(problem: "Problem", names: Collection[str]) -> list[Derivation]:
+class Derivable(Protocol):
+    """As much of a problem as is needed here."""
+
+    @property
+    def derivations(self) -> tuple[Derivation, ...]: ...
+
+    def quantity(self, name: str) -> Quantity: ...
+
+
+def started(problem: Derivable, names: Collection[str]) -> list[Derivation]:
     """The derivations that have any of their recorded values among these names."""
     return [d for d in problem.derivations if any(name in names for name in d.names)]
 
 
-def derive(problem: "Problem", given: Mapping[str, Any]) -> dict[str, Any]:
+def derive(problem: Derivable, given: Mapping[str, Any]) -> dict[str, Any]:
     """The given values, with each input in place of what was recorded for it. None is absence."""
     present = {name for name, value in given.items() if value is not None}
     recorded = {name for derivation in problem.derivations for name in derivation.names}

@@ -50,7 +50,7 @@ MAX_LISTED = 30  # entries on one line; `to_dict` has them all
 @dataclass(frozen=True, repr=False)
 class Reading:
     source: str  # the file's name without its folder, and the sheet's
-    header_row: int
+    header_row: int  # 0 if there is none
     rows: int  # how many were used
     columns: tuple[UsedColumn, ...] = ()
     derived: tuple[Supplied, ...] = ()  # from what was recorded in their place
@@ -70,7 +70,8 @@ class Reading:
             "Rows not used": [f"{rows} ({reason})" for rows, reason in self.unused_rows],
             "Sheets not used": [f"{sheet!r} ({reason})" for sheet, reason in self.unused_sheets],
         }
-        lines = [f"{self._summary}, under the header in row {self.header_row}."]
+        header = f"under the header in row {self.header_row}" if self.header_row else "which has no header"
+        lines = [f"{self._summary}, {header}."]
         for label, entries in listed.items():
             if entries:
                 more = [f"and {len(entries) - MAX_LISTED} more"] * (len(entries) > MAX_LISTED)

@@ -2,9 +2,12 @@
 
 import datetime
 import unicodedata
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import islice, zip_longest
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,6 +45,17 @@ class Labelled(float):
         return number
 
 
+@dataclass(frozen=True)
+class Unreadable:
+    """A workbook's cell that would pass for a number, or for an empty one."""
+
+    text: str
+    reason: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Dialect(NamedTuple):
     """How a text file was saved, and so how to save one that its spreadsheet will open."""
 
@@ -63,31 +77,32 @@ class Block(NamedTuple):
         return self.columns[index] if index < len(self.columns) else [""] * len(self.rows)
 
 
-class Sheet(Protocol):
+class Sheet(ABC):
     """One way to see a file as a grid: a workbook's sheet, or a text split at one separator."""
 
     name: str  # for messages
-    hides_percentages: bool  # whether a cell shown as 1.2% looks like any other 0.012
-
-    @property
-    def dialect(self) -> Dialect | None:
-        """None unless the file is text."""
+    dialect: Dialect | None = None  # None unless the file is text
+    title = ""  # of a workbook's sheet
+    other_sheets: Sequence[tuple[str, bool]] = ()  # each title, and whether that sheet is hidden
+    hidden_rows: Sequence[int] = ()
+    hides_percentages = False  # whether a cell shown as 1.2% looks like any other 0.012
 
     def head(self, count: int) -> list[Row]:
         """The first rows that are not empty."""
+        return [within_limit(row, self.name) for row in islice(self.filled_rows(0), count)]
 
     def blocks(self, after: int) -> Iterator[Block]:
         """The rows below row `after` that are not empty."""
+        rows = self.filled_rows(after)
+        while some := list(islice(rows, BLOCK_ROWS)):
+            numbers, cells = zip(*some, strict=True)
+            lengths = np.fromiter(map(len, cells), np.intp)
+            if lengths.max() > MAX_COLUMNS:
+                cells = tuple(within_limit(row, self.name)[1] for row in some)
+            yield Block(np.array(numbers), list(zip_longest(*cells, fillvalue="")), lengths)
 
-
-def pack(rows: Iterator[Row], name: str) -> Iterator[Block]:
-    """Rows of any lengths as blocks."""
-    while some := list(islice(rows, BLOCK_ROWS)):
-        numbers, cells = zip(*some, strict=True)
-        lengths = np.fromiter(map(len, cells), np.intp)
-        if lengths.max() > MAX_COLUMNS:
-            cells = tuple(within_limit(row, name)[1] for row in some)
-        yield Block(np.array(numbers), list(zip_longest(*cells, fillvalue="")), lengths)
+    @abstractmethod
+    def filled_rows(self, after: int) -> Iterator[Row]: ...
 
 
 def within_limit(row: Row, name: str) -> Row:
@@ -149,3 +164,8 @@ def column_letter(index: int) -> str:
     ('A', 'AB')
     """
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+@cache
+def column_index(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1])) - 1

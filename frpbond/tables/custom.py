@@ -1,84 +1,112 @@
-"""Choose the inputs of a custom table: its numeric columns, but not those that only label the rows."""
+"""Choose the inputs of a custom table: its numbers and categories, but not what labels rows or holds the target."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from frpbond.errors import InputError
-from frpbond.problems.text import name_key
-from frpbond.tables.cells import Cell, column_letter, quoted, tidy
-from frpbond.tables.headers import (
-    NO_COLUMN,
-    SERIES,
-    chosen_column,
-    describe,
-    find_series,
-    find_title,
-    only_one,
-)
+import numpy as np
+
+from frpbond.arrays import Array
+from frpbond.errors import InputError, option
+from frpbond.problems.custom import INPUT_MEANING, PROBLEM, custom_problem
+from frpbond.problems.problem import Problem
+from frpbond.problems.quantity import Quantity
+from frpbond.tables.cells import column_letter, quoted, tidy
+from frpbond.tables.columns import SERIES, find_series, locate, means_none
+from frpbond.tables.kinds import counts_rows, purpose
 from frpbond.tables.layout import Layout
-from frpbond.tables.numbers import is_absent, is_number
+from frpbond.tables.numbers import as_number
+from frpbond.tables.options import NO_COLUMN, ReadOptions, column_flag
+from frpbond.tables.own_columns import Survey, named_columns, survey
+from frpbond.tables.relations import holders, is_line
+from frpbond.tables.titles import split_title
 
-LABEL_TITLE = re.compile(r"(specimen|sample|test|row|run|case|serial|s)?(id|no|nr|number|index)?|unnamed\d+")
-RESULT_TITLE = re.compile(r"(predicted|lower|upper|in_domain)( \(.*\))?")
+MAX_UNASKED_LEVELS = 30
 
 
-def choose_columns(
-    layout: Layout, target: str, renames: Mapping[str, str]
-) -> tuple[list[str], str, dict[str, str], list[str]]:
-    """The inputs' names, the target's, the title of each renamed column, and notes on the choice.
+class Choice(NamedTuple):
+    problem: Problem
+    columns: dict[str, str]  # as --column would name them
+    left_out: dict[int, str]  # by position, with the reason
+    asked_for: set[str]  # the inputs that the user named
 
-    `renames` gives a column another name, which makes it an input; `title=none` leaves one out.
-    """
-    titles = layout.titles
-    target_index = only_one(layout, target, find_title(renames.get(target, target), titles))
-    if target_index is None:
-        raise InputError(f"--target {target}: {layout.sheet.name} has no such column. {describe(layout)}")
-    names, left_out = {}, {}
-    for ours, theirs in renames.items():
-        if (index := chosen_column(layout, ours, theirs)) is not None:
-            names[index] = ours
-        elif ours != SERIES:
-            left_out[chosen_column(layout, ours, ours)] = "as asked"
+
+def choose_columns(layout: Layout, target: str, options: ReadOptions) -> Choice:
+    """`--column name=theirs` makes a column an input under that name, and `title=none` leaves one out."""
+    titles, renames = layout.titles, options.columns
+    target_index = locate(layout, renames.get(target, target), option(f"--target {target}"))
     series = find_series(layout, renames, [target_index])
-    chosen = {name: titles[index] for index, name in names.items()}
-    chosen[SERIES] = NO_COLUMN if series is None else titles[series]
-
-    inputs, block = [], next(layout.blocks(), None)
-    has_results = bool(find_title("in_domain", titles))
-    for index, title in enumerate(titles):
-        cells = [cell for cell in (block.column(index) if block else ()) if not is_absent(cell)]
-        if index in (target_index, series) or index in left_out or not (cells or tidy(title)):
-            continue
-        if index not in names and (reason := _why_no_input(title, cells, has_results)):
+    named = named_columns(layout, options)
+    names, left_out = {index: name or tidy(titles[index]) for index, (name, _) in named.items()}, {}
+    for ours, theirs in renames.items():
+        if ours != SERIES and means_none(theirs, titles):
+            left_out[locate(layout, ours, column_flag(ours))] = "as asked"
+        elif ours != SERIES:
+            names[locate(layout, theirs, column_flag(ours, theirs))] = ours
+    free = [i for i in range(len(titles)) if i not in (target_index, series, *left_out, *layout.beside)]
+    surveys, inputs = survey(layout, free), {}
+    for index, found in surveys.items():
+        name = names.get(index, tidy(titles[index]))
+        if index not in names and (reason := _why_no_input(layout, index, found)):
             left_out[index] = reason
+        elif (found.numeric and not named.get(index, ("", False))[1]) or not found.levels:
+            inputs[index] = Quantity(name, INPUT_MEANING, required=False)
         else:
-            inputs.append(names.get(index, tidy(title)))
-    target_name = names.get(target_index, tidy(titles[target_index]))
-    if SERIES in (*inputs, target_name):
-        del chosen[SERIES]
-    notes = [f"predicting {target_name} from {', '.join(inputs)}"]
-    if series is not None:
-        left_out[series] = "the series"
-    if left_out:
-        shown = (f"{_name(titles, index)} ({why})" for index, why in left_out.items() if index is not None)
-        notes.append(f"not used as inputs: {', '.join(shown)}")
-    return inputs, target_name, chosen, notes
+            inputs[index] = found.category(name, INPUT_MEANING)
+    counters = [i for i in inputs if i not in names and _is_counter(layout, i, surveys[i], target_index)]
+    for index in counters if len(counters) < len(inputs) else ():  # alone, it is the variable
+        left_out[index] = "labels the rows"
+        del inputs[index]
+    problem = custom_problem(list(inputs.values()), names.get(target_index, tidy(titles[target_index])))
+    positions = {quantity.name: index for index, quantity in inputs.items()} | {
+        problem.target.name: target_index
+    }
+    columns = {name: f"{column_letter(index)}:{column_letter(index)}" for name, index in positions.items()}
+    if SERIES not in columns:
+        columns[SERIES] = NO_COLUMN if series is None else f"{column_letter(series)}:{column_letter(series)}"
+    return Choice(problem, columns, left_out, set(names.values()))
 
 
-def _why_no_input(title: str, cells: Sequence[Cell], has_results: bool) -> str:
-    """Empty for an input. A column of mostly numbers is one, so that a mistyped cell is reported."""
+def _why_no_input(layout: Layout, index: int, found: Survey) -> str:
+    title, levels = layout.titles[index], found.levels
+    if not found.values:
+        return "empty"
     if not tidy(title):
         return "no title"
-    if has_results and RESULT_TITLE.fullmatch(tidy(title).casefold()):
-        return "an earlier result"
-    if not cells:
-        return "empty"
-    if 2 * sum(map(is_number, cells)) < len(cells):
-        return "text"
-    key = name_key(title)
-    whole = all(tidy(cell).removesuffix(".0").isdecimal() for cell in cells)
-    return "labels the rows" if key != "s" and whole and LABEL_TITLE.fullmatch(key) else ""
+    if reason := purpose(title, found.values, layout.titles, PROBLEM):
+        return reason
+    if found.numeric:
+        return ""
+    if len(levels) > min(MAX_UNASKED_LEVELS, levels.total() / 2):
+        return "text that seldom repeats"
+    return "the same text in every row" if len(levels) == 1 else ""
 
 
-def _name(titles: Sequence[str], index: int) -> str:
-    return quoted(titles[index]) if tidy(titles[index]) else f"column {column_letter(index)}"
+def _is_counter(layout: Layout, index: int, found: Survey, target: int) -> bool:
+    """Consecutive numbers are a variable only if they have a unit, or if the target is a formula in them."""
+    if (
+        not found.numeric
+        or split_title(layout.titles[index]).unit
+        or any(found.cells[cell] > 1 for cell in found.values)
+    ):
+        return False
+    rows = [row for row in layout.sample if len(row) > max(index, target)]
+    x, y = (np.array([as_number(row[column]) for row in rows]) for column in (index, target))
+    return counts_rows(np.array(list(map(as_number, found.values)))) and not is_line(y, x)
+
+
+def check_leak(name: str, choice: Choice, columns: Mapping[str, Array]) -> None:
+    """Ask about inputs that were calculated from the target, since a new specimen will not have them."""
+    target = choice.problem.target.name
+    inputs = {q.name: columns[q.name] for q in choice.problem.inputs if not q.choices}
+    symbol = re.escape(split_title(target).name or target)
+    formula = re.compile(rf"(?<!\w){symbol}\s*[/*×÷^]|([/*×÷]|\b(ln|log|sqrt)\b\W*)\s*{symbol}(?!\w)")
+    by_title = [each for each in inputs if formula.search(each)]
+    found = holders(columns[target], inputs) or by_title
+    if found and not choice.asked_for & set(by_title or found):
+        first = next((each for each in found if each in by_title), found[-1])
+        raise InputError(
+            f"{name}: {target} can be calculated from {' and '.join(map(quoted, found))}, so a model would seem "
+            f"better than it is. Leave out what was derived from {target}, as with {column_flag(first)}; if it is "
+            f"known before the test, keep it with {column_flag(first, first)}"
+        )

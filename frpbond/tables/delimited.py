@@ -11,8 +11,9 @@ from itertools import islice
 from typing import Any
 
 from frpbond.errors import InputError
-from frpbond.tables.cells import Block, Dialect, Row, is_empty, pack, within_limit
+from frpbond.tables.cells import Dialect, Row, Sheet, is_empty, within_limit
 from frpbond.tables.limits import MAX_CELLS, MAX_LINE_BYTES, MAX_ROWS, too_many_cells
+from frpbond.tables.options import flag
 
 SEPARATORS = ",;\t"
 
@@ -31,10 +32,10 @@ def text_sheets(content: bytes, name: str, encoding: str) -> list["TextSheet"]:
     ]
 
 
-class TextSheet:
+class TextSheet(Sheet):
     """`spaced` tells that a space may stand between a separator and a quotation mark."""
 
-    hides_percentages = False
+    dialect: Dialect
 
     def __init__(self, content: bytes, name: str, dialect: Dialect, spaced: bool) -> None:
         self.name = name
@@ -46,8 +47,8 @@ class TextSheet:
         # Under the wrong separator, quotation marks seem to be misplaced.
         return [within_limit(row, self.name) for row in islice(self._rows(0, check_quotes=False), count)]
 
-    def blocks(self, after: int) -> Iterator[Block]:
-        return pack(self._rows(after, check_quotes=True), self.name)
+    def filled_rows(self, after: int) -> Iterator[Row]:
+        return self._rows(after, check_quotes=True)
 
     def _rows(self, after: int, check_quotes: bool) -> Iterator[Row]:
         lines: list[str] = []
@@ -103,8 +104,8 @@ def _decoded(content: bytes, name: str, encoding: str) -> str:
     except UnicodeError as error:
         line = len(content[: getattr(error, "start", 0) + 1].splitlines())
     except (LookupError, ValueError):
-        raise InputError(f"--encoding {encoding!r} is not known: try cp1252, utf-16 or gb18030") from None
+        raise InputError(f"the encoding {encoding!r} is not known: try cp1252, utf-16 or gb18030") from None
     raise InputError(
         f"{name} is not {encoding.upper()} text (line {line}): save it as CSV UTF-8, or name its encoding, "
-        "such as --encoding cp1252 (Western Windows) or --encoding utf-16 (Excel's Unicode text)"
+        f"as in {flag('--encoding', 'cp1252')} (Western Windows) or utf-16 (Excel's Unicode text)"
     )

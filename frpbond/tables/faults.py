@@ -32,7 +32,7 @@ class Faults:
 
     @property
     def rows(self) -> Indices:
-        return np.unique(np.concatenate(self._rows))
+        return np.unique(np.concatenate([np.zeros(0, np.intp), *self._rows]))
 
     def listing(self) -> str:
         lines = [line for _, line in sorted(self._shown, key=lambda fault: fault[0])[:MAX_SHOWN]]

@@ -1,86 +1,48 @@
-"""Decide which column holds which quantity, in what unit, and refuse a header that leaves doubt."""
+"""Decide which column holds which quantity, and in what unit."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache
-from shlex import quote
+from functools import cache, partial
 from typing import NamedTuple
 
-from frpbond.errors import InputError
+from frpbond.errors import InputError, option
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.recorded import started
 from frpbond.problems.text import name_key
-from frpbond.problems.units import find_unit
-from frpbond.tables.cells import column_letter, quoted, tidy
+from frpbond.problems.units import factor, find_unit
+from frpbond.tables.cells import quoted, tidy
+from frpbond.tables.columns import (
+    SERIES,
+    describe,
+    find_letter,
+    find_title,
+    locate,
+    means_none,
+    only_one,
+    place,
+    reference,
+)
 from frpbond.tables.layout import Layout
-from frpbond.tables.near_miss import near_miss
 from frpbond.tables.numbers import is_number
-from frpbond.tables.titles import converts, described_quantity, named_quantity, split_title, stated_unit
-
-SERIES = "series"
-NO_COLUMN = "none"  # as in --column ft=none
-SERIES_TITLE = re.compile(r"(test)?(series?|study|program(me)?)(id|no|name|number|label)?")
+from frpbond.tables.options import column_flag
+from frpbond.tables.titles import Names, Naming, converts, split_title, vocabulary, words
 
 
 class Column(NamedTuple):
     position: int
-    title: str
+    title: str  # with a unit that was stated elsewhere
     quantity: Quantity
     unit: str | None  # as stated
 
+    @property
+    def place(self) -> str:
+        return place(self.position, self.title)
 
-def place(index: int, title: str) -> str:
-    return f"column {column_letter(index)} {quoted(title)}"
-
-
-def find_title(wanted: str, titles: Sequence[str]) -> list[int]:
-    """The columns that a name from the user points at: as typed, else in any case, else without brackets."""
-    key = tidy(wanted).casefold()
-    return (
-        [index for index, title in enumerate(titles) if tidy(title) == tidy(wanted)]
-        or [index for index, title in enumerate(titles) if tidy(title).casefold() == key]
-        or [index for index, title in enumerate(titles) if split_title(title).name.casefold() == key]
-    )
-
-
-def find_series(layout: Layout, chosen: Mapping[str, str], taken: Collection[int]) -> int | None:
-    """The column that names each row's test programme."""
-    if SERIES in chosen:
-        return chosen_column(layout, SERIES, chosen[SERIES])
-    keys = {i: name_key(split_title(title).name) for i, title in enumerate(layout.titles) if i not in taken}
-    found = [index for index, key in keys.items() if key == SERIES]
-    return only_one(
-        layout, SERIES, found or [index for index, key in keys.items() if SERIES_TITLE.fullmatch(key)]
-    )
-
-
-def chosen_column(layout: Layout, ours: str, theirs: str) -> int | None:
-    """The column of `--column ours=theirs`, or None if the user says that there is none."""
-    if found := find_title(theirs, layout.titles):
-        return only_one(layout, ours, found)
-    if theirs.casefold() in (NO_COLUMN, ""):
-        return None
-    raise InputError(f"--column {ours}={theirs}: {layout.sheet.name} has no such column. {describe(layout)}")
-
-
-def only_one(layout: Layout, name: str, found: Sequence[int]) -> int | None:
-    if len(found) > 1:
-        places = " and ".join(place(index, layout.titles[index]) for index in found[:5])
-        distinct = len({tidy(layout.titles[index]) for index in found}) > 1
-        remedy = f"choose with --column {name}=TITLE" if distinct else "rename or delete all but one"
-        raise InputError(f"{layout.sheet.name}, row {layout.row}: {name} is repeated, in {places}: {remedy}")
-    return found[0] if found else None
-
-
-def describe(layout: Layout) -> str:
-    """What was taken for the header, for a message about a column that is not in it."""
-    titles = [title for title in layout.titles if tidy(title)]
-    text = f"Row {layout.row}, taken as the header, has {', '.join(map(quoted, titles[:30]))}"
-    if layout.sheet.dialect and len(titles) == 1:
-        return f"{text}. Cells must be separated by commas, semicolons or tabs"
-    return text + " and more" * (len(titles) > 30)
+    @property
+    def unit_read(self) -> str:
+        return self.quantity.unit if self.unit is None else self.unit
 
 
 class Matcher:
@@ -90,138 +52,155 @@ class Matcher:
         self, problem: Problem, with_target: bool, chosen: Mapping[str, str], given: Collection[str]
     ) -> None:
         self.problem = problem
+        self.with_target = with_target
         self.chosen = {self._our_name(ours): theirs for ours, theirs in chosen.items()}
-        self.wanted = [*problem.inputs, *[problem.target] * with_target]
-        self.required = {q.name for q in self.wanted if q.required and q.name not in given}
-        self._given = given
+        self.given = given
+        self.wanted = [*problem.inputs, *problem.recorded, *[problem.target] * with_target]
+        supplied = {*given, *(derivation.gives for derivation in started(problem, given))}
+        self.required = {q.name for q in self.wanted if q.required and q not in problem.recorded} - supplied
+        self.naming = cache(self._naming)
+        self._names = Names(problem)
         # A custom problem's names are whole titles, units and all, so nothing there is converted.
-        self._literal = problem.from_table
-        self._by_title = {tidy(q.name).casefold(): q for q in self.wanted} | {q.name: q for q in self.wanted}
-        self._named = cache(self._quantity_of)
+        own = [q for q in self.wanted if problem.from_table or q.extra]
+        self._by_title = {tidy(q.name).casefold(): q for q in own} | {q.name: q for q in own}
 
     def recognise(self, titles: Sequence[str]) -> set[str]:
-        found = {quantity.name for title in titles for quantity in self._named(title) if quantity}
-        found |= {
-            ours for ours, theirs in self.chosen.items() if find_title(self._split(theirs, titles)[0], titles)
-        }
+        """The names, of those wanted, for which a row of titles has a column."""
+        found = {naming.quantity.name for title in titles if (naming := self.naming(title))}
+        for ours, theirs in self.chosen.items():
+            wanted = self._split(theirs, titles)[0]
+            letter = find_letter(wanted, titles)
+            if find_title(wanted, titles) or (letter is not None and not is_number(titles[letter])):
+                found.add(ours)
+        found |= {derivation.gives for derivation in started(self.problem, found)}
         return found & {quantity.name for quantity in self.wanted}
 
-    def match(self, layout: Layout) -> list[Column]:
-        indices = self._indices(layout)
-        free = {
-            i: title for i, title in enumerate(layout.titles) if i not in indices.values() and tidy(title)
+    def positions(self, layout: Layout) -> dict[str, int]:
+        """Each quantity's column: the one that the user chose, or else the one whose title names it best."""
+        positions = self._chosen_positions(layout)
+        namings = {
+            index: naming
+            for index, title in enumerate(layout.titles)
+            if index not in positions.values()
+            and index not in layout.beside
+            and (naming := self.naming(title))
+            and not _numbers_the_tests(layout, index, naming.quantity)
         }
-        if missing := [q for q in self.wanted if q.name in self.required and q.name not in indices]:
-            raise InputError(self._missing(layout, missing, free))
-        for quantity in self.wanted:
-            if quantity.name in indices and quantity.name in self._given:
-                index = indices[quantity.name]
-                raise InputError(
-                    f"{quantity.name} is given both as a value and by {place(index, layout.titles[index])} of "
-                    f"{layout.sheet.name}: leave the value out, or add --column {quantity.name}={NO_COLUMN}"
-                )
-        absent = [q for q in self.wanted if q.name not in (*indices, *self._given, *self.chosen)]
-        if doubts := [doubt for q in absent for doubt in self._doubts(layout, q, free, indices)]:
-            raise InputError("\n  ".join([f"{layout.sheet.name}, row {layout.row}:", *doubts]))
-        return [self._column(layout, indices[q.name], q) for q in self.wanted if q.name in indices]
+        for quantity in (q for q in self.wanted if q.name not in self.chosen):
+            ranks = {index: naming.rank for index, naming in namings.items() if naming.quantity is quantity}
+            best = [index for index, rank in ranks.items() if rank == min(ranks.values())]
+            # A recorded value that is not needed may well have two columns.
+            needless = any(d.gives in positions for d in started(self.problem, [quantity.name]))
+            if (found := only_one(layout, quantity.name, best[:1] if needless else best)) is not None:
+                positions[quantity.name] = found
+        for name in positions.keys() & set(self.given):
+            where = place(positions[name], layout.titles[positions[name]])
+            raise InputError(
+                f"{name} is given both as a value and by {where} of {layout.sheet.name}: "
+                f"leave the value out, or add {column_flag(name)}"
+            )
+        return positions
+
+    def column(self, layout: Layout, name: str, index: int) -> Column:
+        quantity, title = self.problem.quantity(name), layout.titles[index]
+        if self.problem.from_table:  # "12%" under "w (%)" is 12
+            percent = "%" in split_title(title).brackets and not quantity.choices
+            return Column(index, title, replace(quantity, unit="%") if percent else quantity, None)
+        if quantity.extra and tidy(title).casefold() == name.casefold():
+            return Column(index, title, quantity, None)
+        self._refuse_another_measure(layout, quantity, index)
+        try:
+            if unit := self._split(self.chosen.get(name, ""), layout.titles)[1]:
+                factor(unit, quantity.unit)
+                return Column(index, f"{split_title(title).name or name} ({unit})", quantity, find_unit(unit))
+            stated = self._names.stated_unit(title, quantity)
+        except InputError as error:
+            theirs = f"{reference(index, layout.titles)} ({quantity.unit or '-'})"
+            escape = "" if quantity.required else f", or ignore it with {column_flag(name)}"
+            raise InputError(
+                f"{layout.sheet.name}, row {layout.row}, {place(index, title)}: {error}. "
+                f"Correct the header, or state its unit as in {column_flag(name, theirs)}{escape}"
+            ) from None
+        group = split_title(layout.groups[index])
+        above = [
+            part for part in (group.name, *group.brackets) if find_unit(part) and converts(part, quantity)
+        ]
+        if stated is None and len(above) == 1 and not quantity.choices:
+            return Column(index, f"{title.rstrip()} ({above[0]})", quantity, find_unit(above[0]))
+        return Column(index, title, quantity, stated)
+
+    def missing(self, layout: Layout, missing: Sequence[Quantity], taken: Collection[int]) -> str:
+        """The message for required quantities that have no column."""
+        names = "; ".join(f"{q.name} ({', '.join(filter(None, (q.meaning, q.unit)))})" for q in missing[:10])
+        first = missing[0]
+        free = (title for index, title in enumerate(layout.titles) if index not in taken)
+        titles = {name_key(split_title(title).name): tidy(title) for title in free}
+        near = [
+            key
+            for a in (first.name, *first.aliases)
+            for key in get_close_matches(name_key(a), titles, 1, 0.75)
+        ]
+        value = f", or give one value for all rows with {option(f'--{first.name} VALUE')}"
+        return (
+            f"{layout.sheet.name} has no column for {names}. {describe(layout)}. Name a column by its title "
+            f"or letter, as in {column_flag(first.name, titles[near[0]] if near else 'COLUMN')}"
+            + value
+            * (first is not self.problem.target)
+        )
 
     def _our_name(self, ours: str) -> str:
         if quantity := self.problem.match(ours):
             return quantity.name
         return SERIES if ours.casefold() == SERIES else self.problem.quantity(ours).name
 
-    def _quantity_of(self, title: str) -> tuple[Quantity | None, Quantity | None]:
-        """The quantity that a title names, and the one that it only describes."""
-        if self._literal:
-            return self._by_title.get(tidy(title)) or self._by_title.get(tidy(title).casefold()), None
-        if is_number(title):
-            return None, None
-        named = named_quantity(title, self.problem)
-        return named, None if named else described_quantity(title, self.problem)
+    def _naming(self, title: str) -> Naming | None:
+        if exact := self._by_title.get(tidy(title)):
+            return Naming(exact, 0)
+        naming = None if self.problem.from_table or is_number(title) else self._names.naming(title)
+        own = self._by_title.get(tidy(title).casefold())
+        return naming or (Naming(own, 1) if own else None)
 
     def _split(self, theirs: str, titles: Sequence[str]) -> tuple[str, str]:
-        """`--column 'Ef=E (MPa)'` may add a unit that the title lacks."""
+        """`--column 'Ef=E (MPa)'` may state a unit, which then stands for whatever the title has in brackets."""
         name, brackets = split_title(theirs)
-        if len(brackets) == 1 and not self._literal and not find_title(theirs, titles):
-            return name, f" ({brackets[0]})"
+        if len(brackets) == 1 and not self.problem.from_table and not find_title(theirs, titles):
+            return name, brackets[0]
         return theirs, ""
 
-    def _indices(self, layout: Layout) -> dict[str, int]:
-        indices: dict[str, int] = {}
+    def _chosen_positions(self, layout: Layout) -> dict[str, int]:
+        positions: dict[str, int] = {}
         for ours, theirs in self.chosen.items():
-            index = chosen_column(layout, ours, self._split(theirs, layout.titles)[0])
-            if index in indices.values():
-                raise InputError(f"--column names {quoted(theirs)} twice: a column holds one quantity")
-            if index is not None:
-                indices[ours] = index
-        taken = set(indices.values())
-        found = {i: self._named(title) for i, title in enumerate(layout.titles) if i not in taken}
-        for quantity in (q for q in self.wanted if q.name not in self.chosen):
-            named, described = ([i for i, pair in found.items() if pair[kind] is quantity] for kind in (0, 1))
-            candidates = [i for i in named or described if not _numbers_the_tests(layout, i, quantity)]
-            if (index := only_one(layout, quantity.name, candidates)) is not None:
-                indices[quantity.name] = index
-        return indices
+            if not means_none(theirs, layout.titles):
+                wanted = self._split(theirs, layout.titles)[0]
+                index = locate(layout, wanted, column_flag(ours, theirs), partial(self._names_it, ours))
+                if index in positions.values():
+                    raise InputError(f"{quoted(theirs)} is named twice: a column holds one quantity")
+                positions[ours] = index
+        return positions
 
-    def _column(self, layout: Layout, index: int, quantity: Quantity) -> Column:
-        title = layout.titles[index]
-        if self._literal:  # "12%" under "w (%)" is 12
-            percent = "%" in split_title(title).brackets
-            return Column(index, title, replace(quantity, unit="%") if percent else quantity, None)
-        title += self._split(self.chosen.get(quantity.name, ""), layout.titles)[1]
-        try:
-            unit = stated_unit(title, quantity, self.problem)
-        except InputError as error:
-            escape = "" if quantity.required else f", or ignore it with --column {quantity.name}={NO_COLUMN}"
-            where = f"{layout.sheet.name}, row {layout.row}, {place(index, title)}"
-            raise InputError(f"{where}: {error}. Correct the header{escape}") from None
-        group = split_title(layout.groups[index])
-        above = [
-            part for part in (group.name, *group.brackets) if find_unit(part) and converts(part, quantity)
-        ]
-        if unit is None and len(above) == 1 and not quantity.choices:
-            return Column(index, f"{title.rstrip()} ({above[0]})", quantity, find_unit(above[0]))
-        return Column(index, title, quantity, unit)
+    def _names_it(self, name: str, title: str) -> bool:
+        return bool((naming := self.naming(title)) and naming.quantity.name == name)
 
-    def _missing(self, layout: Layout, missing: list[Quantity], free: Mapping[int, str]) -> str:
-        names = "; ".join(f"{q.name} ({', '.join(filter(None, (q.meaning, q.unit)))})" for q in missing[:10])
-        first = missing[0]
-        titles = {name_key(split_title(title).name): tidy(title) for title in free.values()}
-        near = [
-            key
-            for a in (first.name, *first.aliases)
-            for key in get_close_matches(name_key(a), titles, 1, 0.75)
-        ]
-        example = quote(f"{first.name}={titles[near[0]]}") if near else f"{first.name}=TITLE"
-        return (
-            f"{layout.sheet.name} has no column for {names}. {describe(layout)}. "
-            f"If a column has another name, say so, as in --column {example}"
-        )
-
-    def _doubts(
-        self, layout: Layout, quantity: Quantity, free: Mapping[int, str], indices: Mapping[str, int]
-    ) -> Iterator[str]:
-        """Signs that an optional input, which would silently take its default, is there under another name."""
-        name, remedy = quantity.name, f"--column {quantity.name}={NO_COLUMN}"
-        for first, *others in (rule.names for rule in self.problem.rules):
-            if name in others:
-                return  # the rule asks for it wherever it matters
-            if name == first and (present := [other for other in others if other in indices]):
-                yield (
-                    f"there is a column for {present[0]} but none for {name}, the {quantity.meaning}: "
-                    f"name it with --column {name}=TITLE, or go without by {remedy}"
-                )
-                return
-        for index, title in free.items():
-            if not self._named(title)[0] and near_miss(title, layout.examples(index), quantity):
-                yield (
-                    f"{place(index, title)}: is this {name}, the {quantity.meaning}? "
-                    f"If so, add --column {quote(f'{name}={tidy(title)}')}; if not, add {remedy}"
-                )
+    def _refuse_another_measure(self, layout: Layout, quantity: Quantity, index: int) -> None:
+        """A cube strength is never `fc`, and one ply's thickness is not all: no range could tell them apart."""
+        title, letter = layout.titles[index], reference(index, layout.titles)
+        name, brackets = split_title(title)
+        said = " ".join((name, *(part for part in brackets if find_unit(part) is None)))
+        where = f"{layout.sheet.name}, {place(index, title)}"
+        for derivation in self.problem.derivations:
+            whole = self.problem.quantity(derivation.gives)
+            for other in (q for q in derivation.recorded if q.unit == whole.unit != ""):
+                flag = f"{column_flag(other.name, letter)}, which gives {whole.name} = {derivation.rule}"
+                if quantity is whole and other in map(self._names.by_words, (name, said)):
+                    raise InputError(f"{where} is the {other.meaning}, and not {whole.name}: add {flag}")
+                hinted = quantity is whole and words(said) & vocabulary(other) - vocabulary(whole)
+                both = quantity is other and whole in map(self.problem.match, brackets)
+                if (hinted or both) and quantity.name not in self.chosen:
+                    raise InputError(f"{where}: if it is the {other.meaning}, add {flag}")
 
 
 def _numbers_the_tests(layout: Layout, index: int, quantity: Quantity) -> bool:
     """A column `Test` of T1, T2, ... does not tell the kind of test."""
-    if quantity.name != "test" or not quantity.choices or name_key(layout.titles[index]) != "test":
+    if not quantity.choices or quantity.extra or name_key(layout.titles[index]) != "test":
         return False
-    return all(re.search("[0-9]", tidy(cell)) for cell in layout.examples(index))
+    return all(any(map(str.isdigit, tidy(cell))) for cell in layout.examples(index))

@@ -1,14 +1,15 @@
 """Find the table in a file: its sheet or separator, its header, and the rows that belong to the header."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from frpbond.errors import InputError
 from frpbond.problems.units import find_unit
 from frpbond.tables.cells import Block, Cell, Row, Sheet, as_text, tidy
 from frpbond.tables.numbers import is_absent, is_number
-from frpbond.tables.titles import split_title
+from frpbond.tables.options import flag
+from frpbond.tables.titles import bare_unit, split_title
 
 HEAD_ROWS = 100  # the header is among this many rows that are not empty
 
@@ -18,12 +19,17 @@ Recogniser = Callable[[Sequence[str]], set[str]]
 
 class Layout(NamedTuple):
     sheet: Sheet
-    row: int  # of the header
+    row: int  # of the header; 0 if there is none
     end: int  # the last row that belongs to the header
     titles: list[str]  # as written, with what a row of units adds in brackets
     groups: list[str]  # the title that stands over each column in the row above, if any
     sample: list[Sequence[Cell]]  # the first rows of data
-    notes: list[str]
+    above: list[Row]  # the rows above the header
+    units: list[str]  # the header's row of units, if it has one
+    beside: frozenset[int] = frozenset()  # the columns of another table, which repeats titles of this one
+    lacking: Mapping[
+        str, set[str]
+    ] = {}  # for each other sheet that was tried, the required names that it lacks
 
     def blocks(self) -> Iterator[Block]:
         return self.sheet.blocks(self.end)
@@ -42,28 +48,49 @@ class _Rank(NamedTuple):
     filled: int
 
 
-def find_layout(sheets: Iterable[Sheet], recognise: Recogniser, required: set[str]) -> Layout:
+def find_layout(
+    sheets: Iterable[Sheet], recognise: Recogniser, required: set[str], may_lack_header: bool = False
+) -> Layout:
     """The header is the row that names the most of what is wanted; of several, the fullest, then the first."""
     best: tuple[_Rank, Layout] | None = None
-    usable, name = [], ""
+    usable, lacking, name = [], {}, ""
     for sheet in sheets:
         name, head = sheet.name, sheet.head(HEAD_ROWS)
         if not head:
             continue
+        if may_lack_header:
+            head.insert(0, (0, [""] * max(len(cells) for _, cells in head)))
         ranks = list(_ranks(head, recognise, required))
         rank = max(ranks)
+        layout = _layout(sheet, head, ranks.index(rank), recognise)
+        lacking[sheet.title] = required - recognise(layout.titles)
         if rank.has_rows and sheet.dialect is None:
             usable.append(f"  {name}")
         if best is None or rank > best[0]:
-            best = rank, _layout(sheet, head, ranks.index(rank), recognise)
+            best = rank, layout
     if best is None:
         raise InputError(f"{name} is empty: give a table with a header row and one row for each specimen")
     if len(usable) > 1:
-        raise InputError("\n".join(["several sheets hold such a table: choose one with --sheet", *usable]))
+        remedy = f"choose one with {flag('--sheet', 'NAME')}"
+        raise InputError("\n".join([f"several sheets hold such a table: {remedy}", *usable]))
     rank, layout = best
     if rank.complete and not layout.sample:
         raise InputError(f"{layout.sheet.name} has no rows below its header: add one for each specimen")
-    return layout
+    return layout._replace(beside=_beside(layout, recognise, required), lacking=lacking)
+
+
+def _beside(layout: Layout, recognise: Recogniser, required: set[str]) -> frozenset[int]:
+    """Empty columns part a sheet into panels. If just one has all that is required, it is the table."""
+    filled = groupby(range(len(layout.titles)), lambda i: bool(tidy(layout.titles[i]) or layout.examples(i)))
+    panels = [list(indices) for is_filled, indices in filled if is_filled]
+    names = [recognise([layout.titles[index] for index in panel]) for panel in panels]
+    tables = [found for found in names if required <= found]
+    if len(tables) != 1:
+        return frozenset()
+    others = (
+        p for p, found in zip(panels, names, strict=True) if found is not tables[0] and found & tables[0]
+    )
+    return frozenset(index for panel in others for index in panel)
 
 
 def _ranks(head: list[Row], recognise: Recogniser, required: set[str]) -> Iterator[_Rank]:
@@ -96,14 +123,22 @@ def _row_above(head: list[Row], position: int) -> list[str]:
 
 def _layout(sheet: Sheet, head: list[Row], position: int, recognise: Recogniser) -> Layout:
     row, titles = head[position][0], _titles(head, position, recognise)
-    notes = [f"{sheet.name}: the header is row {row}, and the rows above it are not read"] if position else []
-    last = position
+    above, over = [each for each in head[:position] if each[0]], _row_above(head, position)
+    last, units = position, []
+    if above and _is_units_row(above[-1][1]):  # it is that wherever it stands
+        over = units = list(map(tidy, above.pop()[1]))
     while last + 1 < min(len(head), position + 3) and _continues_header(head[last + 1 :], recognise):
         last += 1
         titles = [_joined(*pair) for pair in zip_longest(titles, head[last][1], fillvalue="")]
-        notes.append(f"{sheet.name}: row {head[last][0]} is read as part of the header")
-    groups = _groups(_row_above(head, position), len(titles))
-    return Layout(sheet, row, head[last][0], titles, groups, [cells for _, cells in head[last + 1 :]], notes)
+        units = list(map(tidy, head[last][1]))
+    sample = [cells for _, cells in head[last + 1 :]]
+    return Layout(sheet, row, head[last][0], titles, _groups(over, len(titles)), sample, above, units)
+
+
+def _is_units_row(cells: Sequence[Cell]) -> bool:
+    """Its first cell may say so in words."""
+    texts = [text for cell in cells if (text := tidy(cell))]
+    return sum(bool(bare_unit(text)) for text in texts) >= max(2, len(texts) - 1 - texts.count("-"))
 
 
 def _groups(above: list[str], width: int) -> list[str]:
@@ -112,7 +147,7 @@ def _groups(above: list[str], width: int) -> list[str]:
     for title in (above + [""] * width)[:width]:
         groups.append(title or running)
         if title:
-            running = "" if find_unit(title.strip("()[]")) is not None else title
+            running = "" if bare_unit(title) is not None else title
     return groups
 
 

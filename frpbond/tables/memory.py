@@ -1,21 +1,19 @@
 """A mapping or a data frame of columns as a sheet, so that it is read as a file would be."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.tables.cells import Block, Cell, Dialect, Row, is_empty, pack, within_limit
+from frpbond.tables.cells import Cell, Row, Sheet, is_empty
 
 
-class MemorySheet:
+class MemorySheet(Sheet):
     """Its header is row 1. A single value stands for a whole column."""
 
     name = "the table"
-    dialect: Dialect | None = None
-    hides_percentages = False
 
     def __init__(self, columns: Mapping[str, Any]) -> None:
         try:
@@ -27,13 +25,7 @@ class MemorySheet:
         if not self._columns or self._columns[0].ndim != 1:
             raise InputError("give a file's path, or a mapping from names to columns of equal length")
 
-    def head(self, count: int) -> list[Row]:
-        return [within_limit(row, self.name) for row in islice(self._rows(0), count)]
-
-    def blocks(self, after: int) -> Iterator[Block]:
-        return pack(self._rows(after), self.name)
-
-    def _rows(self, after: int) -> Iterator[Row]:
+    def filled_rows(self, after: int) -> Iterator[Row]:
         cells = chain([self._titles], zip(*(map(_cell, column) for column in self._columns), strict=True))
         return (row for row in enumerate(cells, 1) if row[0] > after and not is_empty(row[1]))
 

@@ -9,7 +9,7 @@ import datetime
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,8 +20,9 @@ from frpbond.arrays import Array
 from frpbond.errors import InputError
 from frpbond.problems.quantity import LARGEST, Quantity
 from frpbond.problems.text import split_number
-from frpbond.problems.units import factor
-from frpbond.tables.cells import Block, Cell, Labelled, Percent, quoted, tidy
+from frpbond.problems.units import factor, find_unit
+from frpbond.tables.cells import Block, Cell, Labelled, Percent, Unreadable, as_text, quoted, tidy
+from frpbond.tables.options import flag
 
 OTHER_MARK = {".": ",", ",": "."}
 ABSENT = frozenset(("", "-", "--", "/", "na", "n/a", "n.a.", "nan", "none", "null"))
@@ -41,6 +42,9 @@ class Notation(NamedTuple):
     decimal: str  # the mark to write
     certain: bool  # whether that mark is also the decimal one in a number that reads two ways
     stated: bool = False  # by the user
+
+
+Notations = Callable[[], Notation]  # finding it may take a pass over the file, which only text needs
 
 
 def find_notation(blocks: Iterable[Block], columns: Sequence[int], separator: str | None) -> Notation:
@@ -71,10 +75,24 @@ def is_number(cell: Cell) -> bool:
     return bool(re.fullmatch(r"([eE][+-]?[0-9]+)? ?%?", text[digits.end() :]))
 
 
+def is_date(cell: Cell) -> bool:
+    return isinstance(cell, datetime.date | datetime.time) or bool(_DATE.fullmatch(tidy(cell)))
+
+
+def as_number(cell: Cell) -> float:
+    """A cell's number, whatever its unit and whichever its decimal mark, or NaN. It serves to judge a column."""
+    text = _number_text(cell)
+    with suppress(InputError):
+        number, unit = split_number(text.replace(",", ".") if _TWO_WAYS.fullmatch(text) else text)
+        if find_unit(unit) is not None or not unit:
+            return number
+    return math.nan
+
+
 class NumberReader:
     """Reads one column. `unit` is the one that its header states, if any; a cell's own unit comes first."""
 
-    def __init__(self, quantity: Quantity, unit: str | None, notation: Notation) -> None:
+    def __init__(self, quantity: Quantity, unit: str | None, notation: Notations) -> None:
         self.quantity = quantity
         self.unit = quantity.unit if unit is None else unit
         self._scale = factor(self.unit, quantity.unit)
@@ -108,14 +126,18 @@ class NumberReader:
     def _read_plain(self, cells: Sequence[Cell]) -> Array:
         """The quick way, for a column of bare numbers and gaps. NaN leaves a cell to the careful way."""
         unread = np.full(len(cells), np.nan)
-        if self.quantity.choices:
+        if self.quantity.choices or not any(map(as_text, cells)):
             return unread
         try:
             text = "\n".join(cells)
         except TypeError:
-            plain = [cell if type(cell) in (float, int) else math.nan for cell in cells]
+            plain = (
+                cells
+                if set(map(type, cells)) <= {float, int}
+                else [cell if type(cell) in (float, int) else math.nan for cell in cells]
+            )
             return self._scale * np.array(plain, dtype=float)
-        decimal, certain, _ = self._notation
+        decimal, certain, _ = self._notation()
         if (
             "_" in text
             or OTHER_MARK[decimal] in text
@@ -133,6 +155,8 @@ class NumberReader:
 
     def _read_typed(self, cell: Cell) -> float | str:
         """A workbook's cell that is neither text nor a bare number."""
+        if isinstance(cell, Unreadable):
+            return f"{self.quantity.name} is {quoted(cell)}: {cell.reason}"
         if isinstance(cell, datetime.date | datetime.time | datetime.timedelta):
             return f"{self.quantity.name} is {quoted(cell)}: {_WAS_A_NUMBER}"
         try:
@@ -148,6 +172,8 @@ class NumberReader:
 
     def _value_or_reason(self, cell: str) -> float | str:
         text = _number_text(cell)
+        if self.quantity.choices and (code := self.quantity.code(tidy(cell))) is not None:
+            return code  # "none" may be a level
         if text.casefold() in ABSENT:
             if not self.quantity.required:
                 return math.nan
@@ -171,7 +197,7 @@ class NumberReader:
 
     def _settled(self, digits: str) -> str:
         """The digits in a form that reads one way."""
-        decimal, certain, stated = self._notation
+        decimal, certain, stated = self._notation()
         if two_ways := _TWO_WAYS.fullmatch(digits):
             mark = two_ways[1]
             if mark == decimal and certain:
@@ -179,11 +205,11 @@ class NumberReader:
             if stated:
                 return digits.replace(mark, "")
             raise InputError(
-                f"it reads two ways; give --decimal '{OTHER_MARK[mark]}' if it is {digits.replace(mark, '')}, "
-                f"or --decimal '{mark}' if it is {float(digits.replace(',', '.')):g}"
+                f"it reads two ways; give {flag('--decimal', OTHER_MARK[mark])} if it is {digits.replace(mark, '')}, "
+                f"or {flag('--decimal', mark)} if it is {float(digits.replace(',', '.')):g}"
             )
         if stated and _shown_mark(digits) == OTHER_MARK[decimal]:
-            raise InputError(f"its decimal mark is not the '{decimal}' of --decimal")
+            raise InputError(f"its decimal mark is not that of {flag('--decimal', decimal)}")
         return digits
 
 

@@ -2,62 +2,79 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 
-from frpbond.arrays import Array, Mask, take
+from frpbond.arrays import Array, Indices, Mask, take
 from frpbond.problems.problem import Problem
-from frpbond.tables.cells import Block, as_text, is_empty, quoted, tidy
+from frpbond.problems.recorded import Derivation
+from frpbond.tables.cells import Block, Row, as_text, is_empty, quoted, tidy
 from frpbond.tables.faults import Faults
-from frpbond.tables.headers import Column, place
+from frpbond.tables.inputs import Inputs
 from frpbond.tables.layout import Layout
-from frpbond.tables.numbers import Notation, NumberReader, is_number
+from frpbond.tables.numbers import is_number
+from frpbond.tables.options import flag
+from frpbond.tables.summaries import find_summaries
+from frpbond.tables.values import ColumnReader
 
+# A row so named is refused even where its numbers do not add up, as after a test was deleted.
 TOTALS = "totals?|sub-?total|grand total|sum|summe"
-# Among tests these sum others up. Among specimens to predict, they may well name cases.
 STATISTICS = r"mean|average|avg|median|min(imum)?|max(imum)?|std|st\.? ?dev|sd|standard deviation|c\.?o\.?v"
+MAX_LABELS = 3  # columns in which a row's name is sought
 
 
 class RowReader:
-    """`constants` are the values, for all rows, of the inputs that have no column."""
+    """`vouched` are the rows that the user says are no summaries."""
 
     def __init__(
-        self,
-        layout: Layout,
-        problem: Problem,
-        columns: Sequence[Column],
-        constants: Mapping[str, float],
-        notation: Notation,
+        self, layout: Layout, inputs: Inputs, readers: Sequence[ColumnReader], vouched: Sequence[int]
     ) -> None:
         self.faults = Faults()
+        self.text_rows: list[Row] = []  # those without a number: notes, and headers of further tables
+        self.needed: dict[str, str] = {}  # absent inputs that some row cannot do without, and why
+        self.gaps: dict[str, list[Indices]] = {}  # the rows in which an optional input is absent
         self._layout = layout
-        self._problem = problem
-        self._constants = constants
-        self._readers = [(c, NumberReader(c.quantity, c.unit, notation)) for c in columns]
-        others = [i for i in range(len(layout.titles)) if i not in {c.position for c in columns}]
-        self._label = next((index for index in others if layout.examples(index)), None)
+        self._inputs = inputs
+        self._problem: Problem = inputs.problem
+        self._readers = readers
+        self._vouched = vouched
+        self._numeric = [r.column.quantity.name for r in readers if not r.column.quantity.choices]
+        self._places = {column.quantity.name: column.place for column in inputs.columns}
+        taken = {column.position for column in inputs.columns} | layout.beside
+        others = [i for i in range(len(layout.titles)) if i not in taken and layout.examples(i)]
         self._numeric_others = [i for i in others if any(map(is_number, layout.examples(i)))]
-        tests = any(column.quantity.name == problem.target.name for column in columns)
-        labels = [] if self._label is None else layout.examples(self._label)
-        if problem.from_table and len(set(labels)) < len(labels):
-            tests = False  # categories, such as good, average and poor
-        self._summary = re.compile(rf"\n *({TOTALS}{f'|{STATISTICS}' if tests else ''})[.:]? *(?=\n)", re.I)
+        self._labels = [i for i in others if _may_name_rows(layout.examples(i))][:MAX_LABELS]
+        self._tests = self._problem.target.name in self._places
+        names = layout.examples(self._labels[0]) if self._labels else []
+        grades = self._problem.from_table and len(set(names)) < len(names)  # such as good, average and poor
+        words = f"{TOTALS}|{STATISTICS}" if self._tests and not grades else TOTALS
+        self._summary_name = re.compile(rf"\n *({words})[.:]? *(?=\n)", re.IGNORECASE)
 
-    def read(self, block: Block) -> dict[str, Array]:
-        """The values of every row, bad ones too."""
-        readings = [reader.read(block.column(column.position)) for column, reader in self._readers]
-        values = {c.quantity.name: found for (c, _), (found, _) in zip(self._readers, readings, strict=True)}
-        whole = self._misshapen(block) | self._summaries(block)
-        whole |= self._notes(block, values, whole)
+    def read(self, block: Block, unwanted: Mask) -> dict[str, Array]:
+        """The values of every row, bad ones too. No fault is noted in the `unwanted` rows."""
+        readings = {reader.column.quantity.name: reader.read(block) for reader in self._readers}
+        values = {name: found for name, (found, _) in readings.items()}
+        whole = unwanted | self._misshapen(block, unwanted)
+        whole |= self._text_only(block, values, whole)
+        whole |= self._summaries(block, values, whole)
         bad = whole.copy()
-        for (column, reader), (found, reasons) in zip(self._readers, readings, strict=True):
-            bad |= self._bad_cells(block, column, reader, found, reasons, whole)
-            if column.quantity.default is not None:
-                found[np.isnan(found)] = column.quantity.default
-        self._check_rules(block, values, bad)
+        for reader, (found, reasons) in zip(self._readers, readings.values(), strict=True):
+            bad |= reader.check(block, found, reasons, whole, self.faults)
+        values |= {name: np.broadcast_to(x, len(block.rows)) for name, x in self._inputs.constants.items()}
+        for derivation in self._inputs.derivations:
+            values[derivation.gives] = derivation.value(values)
+            bad |= self._check_derived(block.rows, derivation, values, bad)
+        for quantity in self._problem.inputs:
+            if not quantity.required and quantity.name not in self._inputs.constants:
+                absent = np.isnan(values[quantity.name])
+                self.gaps.setdefault(quantity.name, []).append(block.rows[absent])
+                if quantity.default is not None:
+                    values[quantity.name] = np.where(absent, quantity.default, values[quantity.name])
+        self._check_rules(block.rows, values, bad)
         return values
 
-    def _misshapen(self, block: Block) -> Mask:
+    def _misshapen(self, block: Block, skip: Mask) -> Mask:
         """Rows whose cells may have slipped sideways. Text and optional inputs may be left off the end."""
         width, bad = len(self._layout.titles), np.zeros(len(block.rows), dtype=bool)
         if self._layout.sheet.dialect is None:
@@ -65,7 +82,7 @@ class RowReader:
         for position in _positions(block.lengths > width):
             bad[position] = not is_empty([cells[position] for cells in block.columns[width:]])
         bad |= block.lengths <= max(self._numeric_others, default=0)
-        bad &= block.lengths > 1  # a note
+        bad &= (block.lengths > 1) & ~skip  # one cell is a note
         reasons = (
             f"it has {length} cells but the header has {width}: "
             + ("put quotes round a cell that holds the separator" if length > width else "add the empty ones")
@@ -74,69 +91,76 @@ class RowReader:
         self.faults.add(block.rows[bad], "", reasons)
         return bad
 
-    def _summaries(self, block: Block) -> Mask:
-        bad = np.zeros(len(block.rows), dtype=bool)
-        if self._label is None:
-            return bad
-        cells = block.column(self._label)
-        labels = cells if self._layout.sheet.dialect else list(map(as_text, cells))
-        if self._summary.search("\n".join(["", *labels, ""])):
-            bad[:] = [bool(self._summary.match(f"\n{tidy(label)}\n")) for label in labels]
-            reasons = (
-                f"{quoted(labels[position])} seems to sum up other rows: delete it, or rename it if it is a specimen"
-                for position in _positions(bad)
-            )
-            self.faults.add(block.rows[bad], place(self._label, self._layout.titles[self._label]), reasons)
-        return bad
-
-    def _notes(self, block: Block, values: Mapping[str, Array], reported: Mask) -> Mask:
-        """Rows without a single value get one line each, not one for every column."""
-        bad = ~reported
-        for found in values.values():
-            bad &= np.isnan(found)
-        if sum(column.quantity.required for column, _ in self._readers) < 2:
-            bad[:] = False
-        firsts = (next(cells[p] for cells in block.columns if tidy(cells[p])) for p in _positions(bad))
-        reasons = (
-            f"it has no values, only text such as {quoted(cell)}: delete it if it is a note"
-            for cell in firsts
+    def _text_only(self, block: Block, values: Mapping[str, Array], skip: Mask) -> Mask:
+        """Rows without a single number get one line each, not one for every column."""
+        bad = np.ones(len(block.rows), dtype=bool)
+        for name in self._numeric:
+            bad &= np.isnan(values[name])
+        rows = [(int(block.rows[p]), [cells[p] for cells in block.columns]) for p in _positions(bad)]
+        self.text_rows += rows if self._numeric else []
+        if sum(reader.column.quantity.required for reader in self._readers) < 2:
+            return np.zeros_like(bad)
+        firsts = (
+            next(filter(tidy, cells)) for (_, cells), done in zip(rows, skip[bad], strict=True) if not done
         )
-        self.faults.add(block.rows[bad], "", reasons)
+        reasons = (
+            f"it has no values, only text such as {quoted(c)}: delete it if it is a note" for c in firsts
+        )
+        self.faults.add(block.rows[bad & ~skip], "", reasons)
         return bad
 
-    def _bad_cells(
-        self,
-        block: Block,
-        column: Column,
-        reader: NumberReader,
-        values: Array,
-        reasons: dict[int, str],
-        skip: Mask,
+    def _summaries(self, block: Block, values: Mapping[str, Array], skip: Mask) -> Mask:
+        labels, found = [block.column(index) for index in self._labels], {}
+        if labels and self._summary_name.search("\n".join(["", *map(as_text, labels[0]), ""])):
+            named = (p for p, name in enumerate(labels[0]) if self._summary_name.match(f"\n{tidy(name)}\n"))
+            found = {p: f"{quoted(labels[0][p])} seems to sum up other rows" for p in named}
+        if len(self._numeric) > 1:
+            numbers = np.column_stack([values[name] for name in self._numeric])
+            gaps = np.diff(block.rows, prepend=block.rows[0]) > 1
+            for p, (statistic, count) in find_summaries(numbers, labels, skip, gaps, self._tests).items():
+                found[p] = (
+                    f"it seems to sum up other rows, as it holds the {statistic} of {count} rows above it"
+                )
+        positions = [p for p in sorted(found) if not skip[p] and block.rows[p] not in self._vouched]
+        reasons = (
+            f"{found[p]}: delete it or, if it is a specimen, add {flag('--keep-rows', [int(block.rows[p])])}"
+            for p in positions
+        )
+        self.faults.add(block.rows[positions], "", reasons)
+        return np.isin(np.arange(len(block.rows)), positions)
+
+    def _check_derived(
+        self, rows: Indices, derivation: Derivation, values: Mapping[str, Array], skip: Mask
     ) -> Mask:
-        cells, quantity = block.column(column.position), column.quantity
-        if self._layout.sheet.hides_percentages and reader.unit == "%":
-            for position in _positions((values != 0) & ~np.isnan(values) & ~quantity.faults(100 * values)):
-                if not isinstance(cell := cells[position], str):
-                    reasons[position] = (
-                        f"{quantity.name} is {cell:g}% or, if formatted as a percentage, {100 * cell:g}%: "
-                        "save the workbook as .xlsx, which tells"
-                    )
-        bad = quantity.faults(values)
-        bad[list(reasons)] = True
-        positions = _positions(bad & ~skip)
-        worded = (reasons.get(p) or reader.explain(cells[p], values[p]) for p in positions)
-        self.faults.add(block.rows[positions], place(column.position, column.title), worded)
-        return bad
+        quantity, derived = self._problem.quantity(derivation.gives), values[derivation.gives]
+        where = self._where((*derivation.names, *derivation.uses))
+        incomplete = derivation.incomplete(values) & ~skip
+        self.faults.add(rows[incomplete], where, repeat(derivation.need))
+        faulty = quantity.faults(derived) & ~skip & ~incomplete
+        reasons = (
+            f"as {derivation.rule}, {quantity.explain(x, suggest_unit=False)}" for x in derived[faulty]
+        )
+        self.faults.add(rows[faulty], where, reasons)
+        return incomplete | faulty
 
-    def _check_rules(self, block: Block, values: Mapping[str, Array], reported: Mask) -> None:
-        constants = {name: np.broadcast_to(value, len(block.rows)) for name, value in self._constants.items()}
-        columns = {**constants, **values}
-        places = {c.quantity.name: place(c.position, c.title) for c, _ in self._readers}
+    def _check_rules(self, rows: Indices, values: Mapping[str, Array], skip: Mask) -> None:
         for rule in self._problem.rules:
-            broken = rule.broken(*(columns[name] for name in rule.names)) & ~reported
-            involved = take({name: columns[name] for name in rule.names}, broken)
-            where = " and ".join(places[name] for name in rule.names if name in places)
-            self.faults.add(block.rows[broken], where, (f.message for f in self._problem.faults(involved)))
+            broken = rule.broken(*(values[name] for name in rule.names)) & ~skip
+            involved = take({name: values[name] for name in rule.names}, broken)
+            reasons = (fault.message for fault in self._problem.faults(involved))
+            # Where a whole input is missing, leaving the rows out would be no remedy.
+            if broken.any() and (absent := [name for name in rule.names[1:] if name in self._inputs.absent]):
+                self.needed.setdefault(absent[0], f"row {rows[broken][0]}: {next(reasons)}")
+            else:
+                self.faults.add(rows[broken], self._where(rule.names), reasons)
+
+    def _where(self, names: Sequence[str]) -> str:
+        return " and ".join(self._places[name] for name in names if name in self._places)
+
+
+def _may_name_rows(examples: Sequence[object]) -> bool:
+    """Text or whole numbers, as opposed to a further measurement."""
+    return all(tidy(cell).isdecimal() or not is_number(cell) for cell in examples)
 
 
 def _positions(mask: Mask) -> list[int]:

@@ -11,6 +11,7 @@ from frpbond.errors import InputError
 from frpbond.tables.cells import Sheet
 from frpbond.tables.delimited import text_sheets
 from frpbond.tables.limits import MAX_BYTES
+from frpbond.tables.options import flag
 from frpbond.tables.workbook import Workbook
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -31,10 +32,17 @@ def open_sheets(source: Source, sheet: str | None, encoding: str | None) -> Iter
         raise InputError(f"{name} is empty: give a table with a header row and one row for each specimen")
     if content.startswith(WORKBOOK_SIGNATURES) or Path(source).suffix.lower() in WORKBOOK_SUFFIXES:
         book = Workbook(content, name)
-        return map(book.sheet, book.visible if sheet is None else [sheet])
+        return map(book.sheet, book.visible if sheet is None else [str(sheet)])
     if sheet is not None:
-        raise InputError(f"{name} is a text file, which has no sheets: leave out --sheet")
+        raise InputError(f"{name} is a text file, which has no sheets: leave out {flag('--sheet', sheet)}")
     return iter(text_sheets(content, name, encoding or "utf-8"))
+
+
+def table_name(source: object) -> str:
+    """What a result calls the table. It keeps no folder names."""
+    if not isinstance(source, str | os.PathLike):
+        return "a table in memory"
+    return "standard input" if str(source) == "-" else Path(source).name
 
 
 def _content(source: str | Path, name: str) -> bytes:

@@ -11,21 +11,23 @@ from frpbond.problems.text import name_key
 from frpbond.problems.units import factor, find_unit, same_kind
 from frpbond.tables.cells import Cell, tidy
 
-# What may stand in brackets, beside a unit, without changing the meaning of a column.
-REMARKS = frozenset(
-    (
-        *("mean", "average", "avg", "measured", "exp", "experimental", "test", "total", "cyl", "cylinder"),
-        *("optional", "ratio", "dimensionless", "unitless", "none", "na"),
-    )
-)
+# Words that change the meaning of no title, and those that change no target's.
+PLAIN_WORDS = frozenset(("mean", "average", "avg", "measured", "total"))
+TEST_WORDS = frozenset(("exp", "experimental", "test"))
+# What else may stand in brackets, beside a unit.
+REMARKS = PLAIN_WORDS | TEST_WORDS | {"cyl", "optional", "ratio", "dimensionless", "unitless", "none", "na"}
 
+MAX_TITLE = 200  # characters; anything longer is a sentence
 _BRACKETS = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]|([%‰\"])$")
-_MAX_TITLE = 200  # characters; anything longer is a sentence
 
 
 class Title(NamedTuple):
     name: str
     brackets: tuple[str, ...]  # what stood in brackets, split at commas
+
+    @property
+    def unit(self) -> str | None:
+        return next(filter(None, (find_unit(part.removeprefix("in ")) for part in self.brackets)), None)
 
 
 def split_title(cell: Cell) -> Title:
@@ -33,63 +35,107 @@ def split_title(cell: Cell) -> Title:
     >>> split_title("Bond length (Lf, mm)")
     Title(name='Bond length', brackets=('Lf', 'mm'))
     """
-    text = re.sub(r"\\(?:mathrm|text|rm|prime)", "", tidy(cell)[:_MAX_TITLE])
+    text = re.sub(r"\\(?:mathrm|text|rm|prime)", "", tidy(cell)[:MAX_TITLE])
     inside = [part.strip() for match in _BRACKETS.findall(text) for part in re.split("[,;]", "".join(match))]
     return Title(" ".join(_BRACKETS.sub(" ", text).split()), tuple(filter(None, inside)))
 
 
-def named_quantity(cell: Cell, problem: Problem) -> Quantity | None:
-    """For titles such as `f'c`, `E_f [GPa]`, `fc_MPa` or `Bond length Lf (mm)`."""
-    name = split_title(cell).name
-    if quantity := _match(name, problem):
-        return quantity
-    for start, unit in _unit_suffixes(name):
-        if (quantity := _match(start, problem)) and converts(unit, quantity):
-            return quantity
-    return None
+def bare_unit(cell: Cell) -> str | None:
+    """The unit that is all of a cell, in brackets or not."""
+    return find_unit(tidy(cell).strip("()[]"))
 
 
-def described_quantity(cell: Cell, problem: Problem) -> Quantity | None:
-    """For free words with our symbol in brackets, such as `Width of the prism (bc, mm)`, but not `ln (fc)`."""
-    name, brackets = split_title(cell)
-    symbols = {name_key(part) for part in brackets if find_unit(part) is None and part not in REMARKS}
-    named = [q for q in (*problem.inputs, problem.target) if name_key(q.name) in symbols and len(q.name) > 1]
-    return named[0] if named and len(name) > 5 else None
+def words(name: str) -> frozenset[str]:
+    """The words of a name in the singular, without their order, except that a divisor's start with a slash.
+
+    >>> sorted(words("Widths of the FRP")), sorted(words("span-to-depth ratio"))
+    (['frp', 'width'], ['/depth', 'ratio', 'span'])
+    """
+    found, slash = set(), ""
+    for token in re.findall(r"[^\W_]+(?:[_'][^\W_]*)*|[/*×+^]", name.replace("'s ", " ")):
+        # An underscore joins words, but in a symbol it starts the subscript.
+        for part in token.split("_") if min(map(len, token.split("_"))) > 2 else [token]:
+            word = re.sub(r"(?<=...)(?<![su])s$", "", re.sub("ies$", "y", name_key(part))) or part
+            if word in ("/", "to", "over"):
+                slash = "/"
+            elif word not in ("of", "the", "per"):
+                found.add(word if word == "ratio" else slash + word)
+    return frozenset(found)
 
 
-def stated_unit(cell: Cell, quantity: Quantity, problem: Problem) -> str | None:
-    """The unit in a title, or None. Anything in brackets that is not understood is refused."""
-    name, brackets = split_title(cell)
-    if quantity.choices:
-        return None
-    stated = [
-        part.removeprefix("in ")
-        for part in brackets
-        if name_key(part) not in REMARKS and (converts(part, quantity) or problem.match(part) is not quantity)
-    ]
-    if not _match(name, problem):
-        # The ends of `cover_min` and `f_c` are no units, unless they are of the right kind.
-        ends = [unit for _, unit in _unit_suffixes(name)]
-        stated += [u for u in ends if converts(u, quantity) or (len(u) > 1 and u.casefold() != "min")][:1]
-    # A dash means no unit, which is a fraction only for a ratio.
-    stated = [unit for unit in stated if find_unit(unit) != "" or converts(unit, quantity)]
-    if len({factor(unit, quantity.unit) for unit in stated}) > 1:
-        raise InputError(f"it states both {' and '.join(stated)}: keep the right one")
-    return find_unit(stated[0]) if stated else None
+def phrases(quantity: Quantity) -> list[frozenset[str]]:
+    """The words of each way to name a quantity: its symbol, its aliases and its meaning."""
+    meaning = [] if quantity.extra else [quantity.meaning.partition(",")[0]]
+    return [phrase for name in (quantity.name, *quantity.aliases, *meaning) if (phrase := words(name))]
+
+
+def vocabulary(quantity: Quantity) -> frozenset[str]:
+    return PLAIN_WORDS.union(*phrases(quantity))
 
 
 def converts(unit: str, quantity: Quantity) -> bool:
     return find_unit(unit) in same_kind(quantity.unit)
 
 
-def _match(name: str, problem: Problem) -> Quantity | None:
-    """A name alone, or words and a symbol that agree."""
-    if quantity := problem.match(name):
-        return quantity
-    for first, second in (name.rpartition(" ")[::2], name.partition(" ")[::2]):
-        if (quantity := problem.match(first)) and problem.match(second) is quantity:
-            return quantity
-    return None
+class Naming(NamedTuple):
+    quantity: Quantity
+    rank: int  # 0 by a name, 1 by its words, 2 by its symbol in brackets after any words
+
+
+class Names:
+    """Tells which of a problem's quantities a title stands for."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._known = [
+            (q, phrases(q), vocabulary(q) | (TEST_WORDS if q is problem.target else set()))
+            for q in (*problem.inputs, *problem.recorded, problem.target)
+        ]
+
+    def naming(self, title: str) -> Naming | None:
+        """For titles such as `f'c`, `fc_MPa`, `Length of the bond (mm)` or `Width of the prism (bc, mm)`."""
+        name, brackets = split_title(title)
+        for rank, match in enumerate((self._problem.match, self.by_words)):
+            if quantity := match(name):
+                return Naming(quantity, rank)
+            for start, unit in _unit_suffixes(name):
+                if (quantity := match(start)) and converts(unit, quantity):
+                    return Naming(quantity, rank)
+        symbols = {name_key(part) for part in brackets if find_unit(part) is None and part not in REMARKS}
+        named = [q for q, _, _ in self._known if name_key(q.name) in symbols and len(q.name) > 1]
+        return Naming(named[0], 2) if named and len(name) > 5 else None  # but not `ln (fc)`
+
+    def by_words(self, name: str) -> Quantity | None:
+        """The one quantity for which a name has all the words of a phrase, and no word that is foreign to it."""
+        own = words(name)
+        found = [q for q, named, known in self._known if own <= known and any(p <= own for p in named)]
+        return found[0] if len(found) == 1 else None
+
+    def stated_unit(self, title: str, quantity: Quantity) -> str | None:
+        """The unit in a title, or None. Anything in brackets that is not understood is refused."""
+        name, brackets = split_title(title)
+        if quantity.choices:
+            return None
+        stated = [part.removeprefix("in ") for part in brackets if not self._is_remark(part, quantity)]
+        if not (self._problem.match(name) or self.by_words(name)):
+            # The ends of `cover_min` and `f_c` are no units, unless they are of the right kind.
+            ends = [unit for _, unit in _unit_suffixes(name)]
+            stated += [u for u in ends if converts(u, quantity) or (len(u) > 1 and u.casefold() != "min")][:1]
+        # A dash means no unit, which is a fraction only for a ratio.
+        stated = [unit for unit in stated if find_unit(unit) != "" or converts(unit, quantity)]
+        if len({factor(unit, quantity.unit) for unit in stated}) > 1:
+            raise InputError(f"it states both {' and '.join(stated)}")
+        return find_unit(stated[0]) if stated else None
+
+    def _is_remark(self, part: str, quantity: Quantity) -> bool:
+        if converts(part, quantity):
+            return False
+        gives = [self._problem.quantity(d.gives) for d in self._problem.derivations if quantity in d.recorded]
+        return (
+            name_key(part) in REMARKS
+            or self._problem.match(part) in (quantity, *gives)
+            or (find_unit(part) is None and frozenset() < words(part) <= vocabulary(quantity))
+        )
 
 
 def _unit_suffixes(name: str) -> Iterator[tuple[str, str]]:

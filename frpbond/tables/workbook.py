@@ -5,27 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from itertools import islice
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from frpbond.errors import InputError
-from frpbond.tables.cells import (
-    Block,
-    Cell,
-    Dialect,
-    Labelled,
-    Percent,
-    Row,
-    is_empty,
-    pack,
-    quoted,
-    tidy,
-    within_limit,
-)
+from frpbond.tables.cells import Cell, Row, Sheet, is_empty, quoted, tidy
 from frpbond.tables.limits import MAX_BYTES
 from frpbond.tables.markup import Markup, ods_markup, xlsx_markup
+from frpbond.tables.titles import bare_unit
 
 
 def read_sheet(path: str | Path, sheet: str | None = None) -> list[list[Cell]]:
@@ -69,10 +58,14 @@ class Workbook:
                 markup = self._ods[title]
             else:
                 markup = xlsx_markup(self._archive, title, name) if self._archive else Markup(name)
-            cells = self._book.get_sheet_by_name(title, load_merged_cells=self._ods is None)
-            if self._ods is None:
-                markup.merged = cells.merged_cell_ranges
-        return WorkbookSheet(cells, markup, name, hides_percentages=self._archive is None)
+            cells = self._book.get_sheet_by_name(title, load_merged_cells=self._archive is None)
+        if self._archive is None:
+            markup.merged = cells.merged_cell_ranges
+        markup.reach(*(cells.end or (0, 0)))
+        sheet = WorkbookSheet(cells, markup, name, title)
+        sheet.other_sheets = [(other, other not in self.visible) for other in self.titles if other != title]
+        sheet.hides_percentages = self._archive is None
+        return sheet
 
     def _title(self, wanted: str) -> str:
         if wanted in self.titles:
@@ -81,49 +74,43 @@ class Workbook:
         titles |= {tidy(title).casefold(): title for title in self.titles}
         if (title := titles.get(tidy(wanted).casefold())) is None:
             known = ", ".join(map(quoted, self.titles))
-            raise InputError(f"{self.name} has no sheet {quoted(wanted)}: give --sheet one of {known}")
+            raise InputError(f"{self.name} has no sheet {quoted(wanted)}: give one of {known}")
         return title
 
 
-class WorkbookSheet:
-    dialect: Dialect | None = None
-
-    def __init__(self, cells: Any, markup: Markup, name: str, hides_percentages: bool) -> None:
+class WorkbookSheet(Sheet):
+    def __init__(self, cells: Any, markup: Markup, name: str, title: str) -> None:
         self.name = name
-        self.hides_percentages = hides_percentages
+        self.title = title
+        self.hidden_rows = [row + 1 for row in markup.hidden]
         self._cells = cells
         self._markup = markup
 
-    def head(self, count: int) -> list[Row]:
-        return [within_limit(row, self.name) for row in islice(self._filled(0), count)]
-
-    def blocks(self, after: int) -> Iterator[Block]:
-        return pack(self._filled(after), self.name)
-
     def rows(self) -> Iterator[list[Cell]]:
-        """Each row from A1, as a person reads it: an error as its text, a merged cell in each of its rows."""
-        error = excel_module("python_calamine").CellError
+        """Each row from A1, as a person reads it: an error as its text, and a merged cell in each of its places."""
+        error, markup = excel_module("python_calamine").CellError, self._markup
         margin = [""] * (self._cells.start or (0, 0))[1]
         merges = defaultdict(list)
-        for (top, left), (bottom, _) in self._markup.merged:
-            merges[top].append((left, bottom))
+        for (top, left), (bottom, right) in markup.merged:
+            merges[top].append((left, right, bottom))
         running: dict[int, tuple[int, Cell]] = {}  # column -> last row and value
-        for index, found in enumerate(self._cells.iter_rows(preserve_errors=True)):
+        rows = zip_longest(self._cells.iter_rows(preserve_errors=True), range(markup.height), fillvalue=())
+        for index, (found, _) in enumerate(rows):
             row = margin + [cell.value if type(cell) is error else cell for cell in found]
-            for column in self._markup.percent.get(index, ()):
-                if column < len(row) and type(row[column]) in (int, float):
-                    row[column] = Percent(row[column])
-            for column, unit in self._markup.units.get(index, {}).items():
-                if column < len(row) and type(row[column]) in (int, float):
-                    row[column] = Labelled(float(row[column]), unit)
-            running |= {left: (last, row[left]) for left, last in merges.get(index, ()) if left < len(row)}
+            row += [""] * (markup.width - len(row))
+            for column, amend in markup.amendments.get(index, ()):
+                row[column] = amend(row[column])
+            for left, right, bottom in merges.get(index, ()):
+                if left < len(row):  # a title or a value that is merged sideways belongs to one column
+                    places = range(left, min(right + 1, len(row))) if bare_unit(row[left]) else [left]
+                    running |= dict.fromkeys(places, (bottom, row[left]))
             if running and not is_empty(row):
                 for column, (last, value) in running.items():
                     if index <= last:
                         row[column] = value
             yield row
 
-    def _filled(self, after: int) -> Iterator[Row]:
+    def filled_rows(self, after: int) -> Iterator[Row]:
         return (row for row in enumerate(self.rows(), 1) if row[0] > after and not is_empty(row[1]))
 
 

@@ -1,6 +1,8 @@
+from contextvars import copy_context
+
 import pytest
 
-from frpbond.errors import InputError
+from frpbond.errors import AT_COMMAND, InputError
 from frpbond.problems import get_problem
 from frpbond.tables.specimens import ReadOptions, read_specimens
 
@@ -30,11 +32,13 @@ def read(saved):
 
 @pytest.fixture
 def refusal(read):
-    """The message with which `read` refuses."""
+    """The message with which `read` refuses, as the command words it."""
 
     def refusal(*args, **options):
+        context = copy_context()
+        context.run(AT_COMMAND.set, True)
         with pytest.raises(InputError) as caught:
-            read(*args, **options)
+            context.run(read, *args, **options)
         return str(caught.value)
 
     return refusal

@@ -12,7 +12,7 @@ No.;mix;w/c;Age (d);T;series;cast;Strength (MPa)
 """
 
 
-def test_numeric_columns_are_the_inputs_and_the_notes_say_so(saved):
+def test_numeric_columns_are_the_inputs_and_the_account_says_so(saved):
     problem, tests = read_custom(saved(TABLE), "strength")
     assert [quantity.name for quantity in problem.inputs] == ["w/c", "Age (d)", "T"]
     assert {name: values.tolist() for name, values in tests.columns.items()} == {
@@ -22,10 +22,11 @@ def test_numeric_columns_are_the_inputs_and_the_notes_say_so(saved):
         "Strength (MPa)": [41.5, 30, 33],
     }
     assert tests.series.tolist() == [0, 1, 0]
-    assert tests.notes[1:] == (
-        "predicting Strength (MPa) from w/c, Age (d), T",
-        "not used as inputs: 'No.' (labels the rows), 'mix' (text), 'cast' (text), 'series' (the series)",
-    )
+    assert [(column.title, column.reason) for column in tests.reading.unused_columns] == [
+        ("No.", "labels the rows"),
+        ("mix", "text that seldom repeats"),
+        ("cast", "dates"),
+    ]
 
 
 def test_columns_can_be_renamed_taken_in_and_left_out(saved):
@@ -65,13 +66,13 @@ def test_units_row_and_percentages(saved):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("a,b\n1,2\n", "--target y"),
+        ("a,b\n1,2\n", "target=y"),
         ("name,y\nA,2\n", "no input"),
         ("x,x,y\n1,2,3\n", "two columns"),
         ("x,y,y\n1,2,3\n", "y is repeated"),
         ("x,y\n", "no rows"),
         ("x,y\n1,2\n2o,3\n3,4\n", "row 3, column A 'x'"),
-        ("x,y\n1,2\n,3\n3,4\n", "row 3, column A 'x'"),
+        ("x,y\n1,2\n2,\n3,4\n", "row 3, column B 'y'"),
     ],
 )
 def test_refusals(saved, text, words):

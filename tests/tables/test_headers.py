@@ -56,7 +56,7 @@ def test_columns_that_only_look_related_are_left_alone(read):
     assert read(table("bar", **others), "bar").columns["db"] == [12]
 
 
-@pytest.mark.parametrize("title", ["fc (kgf/cm2)", "fc (mm)", "fc (cube)", "fc (10³ psi)", "fc ‰"])
+@pytest.mark.parametrize("title", ["fc (kgf/cm2)", "fc (mm)", "fc (cores)", "fc (10³ psi)", "fc ‰"])
 def test_stated_unit_is_never_ignored(refusal, title):
     text = table(without="fc", **{title: 40})
     for options in ({}, {"columns": {"fc": title}}):
@@ -66,7 +66,7 @@ def test_stated_unit_is_never_ignored(refusal, title):
 
 
 def test_repeated_and_ambiguous_titles(read, refusal):
-    assert "rename or delete" in refusal(table(x=30).replace("x", "fc"))
+    assert "choose with --column fc=B" in refusal(table(x=30).replace("x", "fc"))
     text = table(**{"f'c": 30})
     assert "column B 'fc' and column G \"f'c\": choose with --column fc=" in refusal(text)
     assert read(text, columns={"fc": "f'c"}).columns["fc"] == [30]
@@ -99,8 +99,8 @@ def test_missing_columns_are_listed_with_a_suggestion(refusal):
         ("sheet", "ft", "ft_split", 3),
         ("sheet", "ft", "ft28", 3),
         ("bar", "position", "postiion", "top"),
-        ("bar", "fibre", "Bar fiber type", "CFRP"),
-        ("bar", "c_db", "Cover", 3),
+        ("bar", "fibre", "Kind of fiber used", "CFRP"),
+        ("bar", "c_db", "Side cover ratio", 3),
         ("bar", "c_db", "c/db min", 3),
     ],
 )

@@ -84,7 +84,7 @@ def test_standard_input(monkeypatch):
 def test_rows_are_numbered_as_in_a_spreadsheet(read):
     specimens = read("Title\n\n" + HEADER + ROWS.replace("A,", '"A\n1",').replace("B,", "\nB,"))
     assert specimens.rows.tolist() == [4, 6]
-    assert "the header is row 3" in specimens.notes[0]
+    assert specimens.reading.header_row == 3
 
 
 @pytest.mark.parametrize(

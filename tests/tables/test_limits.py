@@ -7,7 +7,7 @@ import pytest
 
 from frpbond.errors import InputError
 from frpbond.problems import get_problem
-from frpbond.tables import cells, delimited, source, specimens, workbook
+from frpbond.tables import cells, delimited, source, specimens, table, workbook
 from frpbond.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_LINE_BYTES, MAX_ROWS
 from frpbond.tables.writer import write_table
 
@@ -41,7 +41,7 @@ def test_rows_columns_and_line_length(refusal):
 
 
 def test_cells(refusal, monkeypatch):
-    monkeypatch.setattr(specimens, "MAX_CELLS", 50)  # short rows count in full
+    monkeypatch.setattr(table, "MAX_CELLS", 50)  # short rows count in full
     assert "cells: split it" in refusal(HEADER + "1\n" * 9)
     monkeypatch.setattr(delimited, "MAX_CELLS", 50)
     assert "cells: split it" in refusal("," * 51)
@@ -72,8 +72,8 @@ def test_memory_for_each_row_is_far_below_a_kilobyte(read, saved, tmp_path, monk
     def peak(rows):
         path = saved(HEADER + ROW * rows)
         tracemalloc.start()
-        table = read(path)
-        write_table(tmp_path / "out.csv", {"predicted": table.columns["fc"]}, table)
+        found = read(path)
+        write_table(tmp_path / "out.csv", {"predicted": found.columns["fc"]}, found)
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size

@@ -97,7 +97,7 @@ def test_decimal_option(read, cell, decimal, value):
 
 
 def test_decimal_option_that_the_file_contradicts(refusal):
-    assert "not the ',' of --decimal" in refusal(table("150.5"), decimal=",")
+    assert "not that of --decimal ," in refusal(table("150.5"), decimal=",")
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,6 @@ def test_stray_quotation_mark_swallows_no_rows(refusal, notes):
     [
         (",100,", ",300,", "wider than its block"),
         (",150,", ",0,", "impossible"),
-        (",Lf,", ",Lg,", "no column for Lf"),
     ],
 )
 def test_command_and_python_refuse_alike(saved, capsys, old, new, words):

@@ -1,0 +1,59 @@
+"""Recognise the columns that describe no specimen: names, dates, notes, earlier results and the failure mode."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from frpbond.arrays import Array
+from frpbond.problems.problem import Problem
+from frpbond.problems.text import name_key
+from frpbond.tables.cells import Cell, tidy
+from frpbond.tables.columns import find_title
+from frpbond.tables.numbers import is_date, is_number
+from frpbond.tables.titles import split_title, words
+
+LABEL_TITLE = re.compile(
+    r"(specimen|sample|test|row|run|case|serial|s)?(id|no?|nr|number|index|name)?|unnamed\d+"
+)
+RESULT_TITLE = re.compile(r"(predicted|lower|upper|in_domain|unusual)( \(.*\))?")
+NOTE_WORDS = {"note", "remark", "comment", "flag", "reference", "ref", "author", "year", "date"}
+MIN_COUNTED = 5  # fewer consecutive numbers may be a variable's values
+
+
+def purpose(title: str, cells: Collection[Cell], titles: Sequence[str], problem: Problem) -> str:
+    """What a column is for, if it is plainly one of these; otherwise "".
+
+    In a custom table any numbers may be an input, so there a title alone excuses only labels and results.
+    """
+    name = split_title(title).name
+    key, own = name_key(name), words(name)
+    numeric = 2 * sum(map(is_number, cells)) >= len(cells)
+    if all(map(is_date, cells)):
+        return "dates"
+    if RESULT_TITLE.fullmatch(tidy(title).casefold()) and find_title("in_domain", titles):
+        return "an earlier result"
+    whole = all(tidy(cell).removesuffix(".0").isdecimal() for cell in cells)
+    if (
+        tidy(title)
+        and name
+        and key not in ("s", "n")
+        and LABEL_TITLE.fullmatch(key)
+        and (whole or not numeric)
+    ):
+        return "labels the rows"
+    if problem.from_table and numeric:
+        return ""
+    if "predicted" in own or key in {name_key(equation.name) for equation in problem.equations}:
+        return "an earlier result"
+    if "failure" in own and own <= {"failure", "mode", "type"}:
+        return "the failure mode"
+    return "notes" if own & NOTE_WORDS and (whole or not numeric) else ""
+
+
+def counts_rows(values: Array) -> bool:
+    """Whether numbers are a row counter: whole, all different, and nearly consecutive, in any order."""
+    distinct = np.unique(values)
+    if len(values) < MIN_COUNTED or len(distinct) < len(values) or (values % 1 != 0).any():
+        return False
+    return bool(np.mean(np.diff(distinct) == 1) >= 0.8)

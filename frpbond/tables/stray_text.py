@@ -1,0 +1,94 @@
+"""Find units, and headers of further tables, in the rows that are not read."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from frpbond.problems.units import find_unit
+from frpbond.tables.cells import Cell, Row, quoted, tidy
+from frpbond.tables.columns import reference
+from frpbond.tables.headers import Column, Matcher
+from frpbond.tables.layout import Layout
+from frpbond.tables.numbers import is_absent
+from frpbond.tables.options import column_flag
+from frpbond.tables.titles import bare_unit, split_title
+from frpbond.tables.values import ColumnReader
+
+MAX_TEXT_ROWS = 2000  # that are searched for units
+_WORD = re.compile(r"%|[^\W\d_][\w/·^]*")
+_INTRODUCED = re.compile(r"(^|\bin|[(\[:=\d])\s*$", re.IGNORECASE)
+
+
+def stray_units(layout: Layout, readers: Sequence[ColumnReader], text_rows: Sequence[Row]) -> Iterator[str]:
+    """A question for each column that states no unit, and whose numbers suit one that is named elsewhere."""
+    mentions = [
+        (unit, f"row {number} says {quoted(cell)}")
+        for number, cells in [*layout.above, *text_rows[:MAX_TEXT_ROWS]]
+        for cell in cells
+        for unit in _units_in(tidy(cell))
+    ]
+    for reader in (reader for reader in readers if reader.column.unit is None):
+        column, fitting = reader.column, reader.fitting_units()
+        for unit, source in [*_unit_to_the_left(layout, column.position), *mentions]:
+            if unit in fitting:
+                name, letter = column.quantity.name, reference(column.position, layout.titles)
+                usual = column.unit_read or "-"
+                yield (
+                    f"{source}, but {column.place} states no unit: add {column_flag(name, f'{letter} ({unit})')} "
+                    f"or {column_flag(name, f'{letter} ({usual})')}"
+                )
+                break
+
+
+def _units_in(text: str) -> Iterator[str]:
+    """Units such as `in` and `m` are also words and names, so they count only where a unit is expected."""
+    for word in _WORD.finditer(text):
+        plain = word[0] == "%" or (len(word[0]) > 1 and word[0].casefold() not in ("in", "ft", "min"))
+        ends = not text[word.end() :].lstrip()[:1].isalnum()
+        if (unit := find_unit(word[0])) and (plain or (ends and _INTRODUCED.search(text[: word.start()]))):
+            if word[0] == text == "ft":
+                continue  # the name of an input
+            yield unit
+
+
+def _unit_to_the_left(layout: Layout, index: int) -> list[tuple[str, str]]:
+    """A unit that was merged over several columns is saved in CSV over the first alone."""
+    if any(layout.units[index : index + 1]):
+        return []
+    unit = bare_unit(next(filter(None, layout.units[:index][::-1]), ""))
+    return [(unit, f"the row of units has {unit} to its left")] if unit else []
+
+
+def other_header(
+    layout: Layout, matcher: Matcher, columns: Sequence[Column], text_rows: Sequence[Row]
+) -> str:
+    """The message for a row that gives the rows below it other titles or units, or ""."""
+    numeric = [column for column in columns if not column.quantity.choices]
+    for number, cells in text_rows:
+        texts = {c: tidy(cells[c.position]) for c in numeric if c.position < len(cells)}
+        texts = {column: text for column, text in texts.items() if not is_absent(text)}
+        if any(bare_unit(text) or matcher.naming(text) or _unit(text) for text in texts.values()) and (
+            len(texts) > 1 or all(map(bare_unit, texts.values()))
+        ):
+            for column, text in texts.items():
+                if not _agrees(layout, matcher, column, text):
+                    return (
+                        f"{layout.sheet.name}, row {number} starts another table, with {quoted(text)} in "
+                        f"{column.place}: give each table a file or a sheet of its own, or convert it"
+                    )
+    return ""
+
+
+def _agrees(layout: Layout, matcher: Matcher, column: Column, text: str) -> bool:
+    title = split_title(layout.titles[column.position])
+    unit = title.unit or "" if matcher.problem.from_table else column.unit_read
+    if tidy(layout.titles[column.position]) == text or text in title.brackets:
+        return True
+    if bare_unit(text) is not None and not matcher.naming(text):
+        return bare_unit(text) == unit
+    naming, own = matcher.naming(text), split_title(text)
+    same = own.name == title.name or (naming is not None and naming.quantity is column.quantity)
+    return same and (own.unit == unit or not own.brackets)
+
+
+def _unit(cell: Cell) -> str | None:
+    return split_title(cell).unit
