@@ -81,14 +81,14 @@ def formula(function):
     lines = []
     for statement in ast.parse(inspect.getsource(function)).body[0].body:
         if isinstance(statement, ast.Return):
-            terms = next(node for node in ast.walk(statement) if isinstance(node, ast.Dict))
+            terms = next((n for n in ast.walk(statement) if isinstance(n, ast.Dict)), ast.Dict([], []))
             pairs = zip(terms.keys, terms.values, strict=True)
-            lines += [f"{k.value} = {ast.unparse(v)}" for k, v in pairs if not isinstance(v, ast.Name)]
+            lines += [f"{k.value} = {ast.unparse(v)}" for k, v in pairs if k and not isinstance(v, ast.Name)]
         elif isinstance(statement, ast.Assign) and not isinstance(statement.value, ast.Dict):
             lines.append(ast.unparse(statement))
     text = "\n".join(lines).replace("np.", "").replace(" ** ", "^").replace("imum(", "(")
     text = re.sub(r"[A-Z]+\.index\('(.*?)'\)", r"\1", text)
-    return re.sub(r"\b[A-Z]+_[A-Z]+\b", lambda name: f"{function.__globals__[name[0]]:g}", text)
+    return re.sub(r"(?<![.\w])[A-Z]+_[A-Z]+\b", lambda name: f"{function.__globals__[name[0]]:g}", text)
 
 
 def entries(_):

@@ -20,6 +20,12 @@ SIX_DIGITS = 1e-5
 TABLE_6 = {"chen-teng": (18.07, 6.04), "neubauer-rostasy": (21.69, 6.84)}
 
 
+def stated(problem: Problem) -> list[tuple[Problem, Equation]]:
+    """A problem's equations and design rules, each with the problem through which it is evaluated."""
+    own = [(problem, equation) for equation in (*problem.equations, *problem.related)]
+    return own + (stated(problem.by_code) if problem.by_code else [])
+
+
 def computed(problem: Problem, equation: Equation, example: Example) -> dict[str, float]:
     """What this copy gives for each term. The result has been to the problem's unit and back."""
     outcome = problem.evaluate(equation, problem.prepare(example.inputs))
@@ -28,18 +34,16 @@ def computed(problem: Problem, equation: Equation, example: Example) -> dict[str
 
 
 def checks() -> Iterator[Check]:
-    for problem in map(get_problem, PROBLEMS):
-        for equation in problem.equations:
-            ratios = [
-                computed(problem, equation, example)[term] / value
-                for example in equation.checks
-                if example.problem == problem.name
-                for term, value in example.terms.items()
-            ]
-            if ratios:
-                yield Check(
-                    f"{equation.name} for {problem.name}", relative_deviation(ratios, 1.0), SIX_DIGITS
-                )
+    for problem, equation in (pair for name in PROBLEMS for pair in stated(get_problem(name))):
+        ratios = [
+            computed(problem, equation, example)[term] / value
+            for example in equation.checks
+            if example.problem == problem.name
+            for term, value in example.terms.items()
+        ]
+        if ratios:
+            name = f"{equation.name} for {problem.name}{', design rule' * bool(equation.unfactored)}"
+            yield Check(name, relative_deviation(ratios, 1.0), SIX_DIGITS)
     sheet = get_problem("sheet")
     for name, loads in TABLE_6.items():
         for example, load in zip((A, B), loads, strict=True):

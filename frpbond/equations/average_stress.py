@@ -12,7 +12,7 @@ from frpbond.equations.equation import (
     Terms,
     Value,
 )
-from frpbond.equations.specimens import A50, A, B, M
+from frpbond.equations.specimens import A50, A, B, M, N
 
 FAMILY = Family("sheet", "masonry")
 LONG_BOND = Limit("Lf", "Le", None, "it has no rule for short bonds")
@@ -24,10 +24,10 @@ LONG_BOND = Limit("Lf", "Le", None, "it has no rule for short bonds")
     read_in=BOTH_TABLES,
     confirmation="confirmed",
     evidence=f"Agrees with {BOOK_TABLE}.",
-    limits=(Limit("Lf", None, 459, "its bond stress turns negative"),),
-    note="The load peaks at a length of 169 mm and then falls. "
-    "It ignores the substrate and the FRP's stiffness.",
-    checks=(A.gives(P=16790.5), M.gives(P=5540.35)),
+    limits=(Limit("Lf", None, 169, "its load falls for longer bonds"),),
+    earlier=({"limits": (Limit("Lf", None, 459, "its bond stress turns negative"),)},),
+    note="It ignores the substrate and the FRP's stiffness.",
+    checks=(A.gives(P=16790.5), N.gives(P=8395.24)),
 )
 def tanaka(*, bf: Value, Lf: Value) -> Terms:
     tau = 6.13 - np.log(Lf)
@@ -41,7 +41,8 @@ def tanaka(*, bf: Value, Lf: Value) -> Terms:
     source="Yoshizawa, also cited as Hiroyuki and Wu",
     read_in=SHEET_TABLE,
     confirmation="partly confirmed",
-    evidence=f"The constants agree with {BOOK_TABLE}; the unit of length is unconfirmed.",
+    evidence=f"The constants agree with {BOOK_TABLE}.",
+    unconfirmed="the unit of length",
     note="Repaired: the power takes centimetres, which the table omits. Millimetres give 4.67 times less.",
     checks=(A.gives(P=14410.0), B.gives(P=3562.3)),
 )
@@ -112,20 +113,28 @@ def khalifa(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     return {"Le": Le, "tau": tau, "P": tau * bf * Le}
 
 
+def _sato_uncapped(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
+    capped = sato(fc=fc, bf=bf, Ef=Ef, tf=tf, Lf=Lf)
+    gain = Ef * tf / capped["K"]
+    return {"Le": capped["Le"], "tau": gain * capped["tau"], "P": gain * capped["P"]}
+
+
 @FAMILY.add(
     "sato",
     "Sato et al.",
     read_in=MASONRY_TABLE,
-    confirmation="partly confirmed",
-    evidence=f"Le agrees with {BOOK_TABLE}; the load is as printed; the rule for short bonds is unconfirmed.",
-    note="It overpredicts stiff plates. "
-    "The original may cap Ef tf at 38,400 N/mm; the table does not, nor do we.",
-    checks=(A.gives(P=19414.6, Le=114.026), A50.gives(P=8513.23), M.gives(P=34535.8)),
+    confirmation="unconfirmed",
+    evidence=f"Le agrees with {BOOK_TABLE}.",
+    unconfirmed="the cap on K, and the rule for short bonds",
+    note="Repaired: K is capped. As printed, it overpredicts stiff plates threefold.",
+    earlier=({"function": _sato_uncapped},),
+    checks=(A.gives(P=19414.6, Le=114.026), A50.gives(P=8513.23), M.gives(P=12526.4)),
 )
 def sato(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     Le = 1.89 * (Ef * tf) ** 0.4
-    tau = 2.68e-5 * fc**0.2 * Ef * tf
-    return {"Le": Le, "tau": tau, "P": tau * (bf + 7.4) * np.minimum(Lf, Le)}
+    K = np.minimum(Ef * tf, 38_400)
+    tau = 2.68e-5 * fc**0.2 * K
+    return {"Le": Le, "K": K, "tau": tau, "P": tau * (bf + 7.4) * np.minimum(Lf, Le)}
 
 
 @FAMILY.add(
@@ -134,7 +143,8 @@ def sato(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     source="Iso (an author, not the standards body)",
     read_in=MASONRY_TABLE,
     confirmation="partly confirmed",
-    evidence=f"Le agrees with {BOOK_TABLE}; the load is as printed; the rule for short bonds is unconfirmed.",
+    evidence=f"Le agrees with {BOOK_TABLE}.",
+    unconfirmed="the rule for short bonds",
     checks=(A.gives(P=20325.9, Le=43.0708), A.but(Lf=30).gives(P=14157.5), M.gives(P=9877.0)),
 )
 def iso(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:

@@ -46,7 +46,8 @@ def camli_binici(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: V
     "Wu and Jiang",
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
-    evidence="The repair and the two unit constants are unconfirmed; the rest is as printed.",
+    evidence="The other constants are as printed.",
+    unconfirmed="the repair, with its two unit constants",
     units={"alpha": "mm", "beta": "mm"},
     note="Repaired: the undefined Ed and d are 1 MPa and 1 mm, and lambda takes Ed where Ef is printed. "
     "The printed Le needs a load fraction that is not given; the load does not use it.",
@@ -83,8 +84,9 @@ def wu_jiang(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value
     read_in=BOOK_TABLE,
     confirmation="partly confirmed",
     evidence="The constants and the load agree with that table, "
-    "and beta_w and tau with independent research code; "
-    "the arrangement of Gf, s0 and Le is unconfirmed.",
+    "and beta_w and tau with independent research code.",
+    unconfirmed="the arrangement of Gf, s0 and Le",
+    note="Lu estimates ft from the cube strength. Ours is 12% lower, and a long bond's load 3% lower.",
     limits=(Limit("s0", None, "sf", "the concrete is too strong for its bond-slip law"),),
     units={"s0": "mm", "sf": "mm", "a": "mm", "lambda_1": "1/mm", "lambda_2": "1/mm"},
     checks=(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 Value: TypeAlias = Any  # a number, an array, or the tracer's stand-in for one
 Terms = dict[str, Value]
@@ -23,13 +23,25 @@ CONFIRMATIONS = {
     "unconfirmed": "rests, in whole or in a part that matters, on no source that was opened",
 }
 
-# The symbols that several equations share.
-_UNITS = {
-    **dict.fromkeys(("bc", "bf", "tf", "Lf", "Le", "Lmin", "Lper", "db", "bw", "d"), "mm"),
-    **dict.fromkeys(("fc", "ft", "Ef", "Ev", "fv", "tau"), "MPa"),
-    **dict.fromkeys(("P", "V", "Vc", "Vf"), "N"),
-    **dict.fromkeys(("K", "Gf"), "N/mm"),
+BASES = {
+    "mean": "Each estimates the mean result of tests, with no margin of safety.",
+    "nominal": "Each is a design rule with every safety factor set to 1, so it is no safe value.",
+    "characteristic": "Each is meant as the 5% fractile of tests, before any safety factor.",
+    "design": "Each includes its code's margin of safety, so it is no estimate of a test.",
 }
+
+# The symbols that several equations share.
+_SYMBOLS = {
+    "mm": "b bc bf bw c d d2 db dcs dv h b_flange h_flange kG kd tf Lf Le Lmin Lper ld le le_min s0 su s_max yc",
+    "mm²": "Ab Af As As2",
+    "mm⁴": "Icr",
+    "MPa": "f fb fbd fc fcd fdb fe ff ffb ffd ffdd ffu ffv fs fs2 ft fv fvc fy fy2 Ec Ef Ev R tau vc",
+    "N": "C P Pb Pk V V0 Vc Vf Vmax load",
+    "N·mm": "M M0 M_bare Mf Ms",
+    "N/mm": "K Gf",
+    "1/mm": "kappa",
+}
+SYMBOL_UNITS = {symbol: unit for unit, symbols in _SYMBOLS.items() for symbol in symbols.split()}
 
 
 class Limit(NamedTuple):
@@ -77,19 +89,34 @@ class Equation:
     read_in: str  # where we read it
     confirmation: str  # a key of CONFIRMATIONS
     evidence: str  # what was checked, and against what
-    basis: Literal["mean", "design"] = "mean"
+    unconfirmed: str = ""  # the parts that rest on no source that was opened
+    basis: str = "mean"  # a key of BASES
+    code: bool = False  # whether it comes from a design code or guide
     limits: tuple[Limit, ...] = ()
     units: Mapping[str, str] = field(default_factory=dict)  # of its own terms: see `unit`
     note: str = ""  # repairs, assumptions and cautions
     unavailable: str = ""  # why it cannot be evaluated at all
     checks: tuple[Example, ...] = ()  # the audit and the tests run them
     earlier: tuple[Mapping[str, Any], ...] = ()  # how versions 1, 2 and so on differed: saved models use them
+    passed_on: tuple[str, ...] = ()  # the arguments that the function gathers with **
+    solved: tuple[str, ...] = ()  # terms found by iteration, whose working is too long to show
+    words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for terms that index a category
+    shown: Mapping[str, str] = field(default_factory=dict)  # terms to give beside the result, with labels
+
+    # Only a design rule has these.
+    unfactored: str = ""  # the equation that it builds on
+    factors: tuple[str, ...] = ()  # the terms that are safety or environmental factors
+    requirements: tuple[Limit, ...] = ()  # what the member must meet; `why` is a label
 
     def __post_init__(self) -> None:
-        symbols = (*self.function.__code__.co_varnames, *(s for check in self.checks for s in check.terms))
+        symbols = (
+            *self.parameters,
+            *self.function.__code__.co_varnames,
+            *(s for check in self.checks for s in check.terms),
+        )
         facts = {
             "Source": f"{self.source}; read in {self.read_in}.",
-            "Status": f"A {self.basis} value, {self.confirmation}. {self.evidence}",
+            "Status": f"A {self.basis} value, {self.confirmation}. {self.evidence} {self.caution}".strip(),
             "Units": ", ".join(f"{s} in {self.unit(s)}" for s in dict.fromkeys(symbols) if self.unit(s)),
             "Limits": self.unavailable or "; ".join(f"{limit} ({limit.why})" for limit in self.limits),
             "Note": self.note,
@@ -105,10 +132,17 @@ class Equation:
         return self.confirmation == "confirmed"
 
     @property
+    def caution(self) -> str:
+        """What to say wherever a result appears; empty if every part was seen in a source."""
+        return f"Unconfirmed: {self.unconfirmed}." if self.unconfirmed else ""
+
+    @property
     def parameters(self) -> tuple[str, ...]:
         """The names of the function's arguments."""
         code = self.function.__code__
-        return code.co_varnames[: code.co_kwonlyargcount]
+        return tuple(
+            dict.fromkeys((*self.passed_on, *code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]))
+        )
 
     @property
     def version(self) -> int:
@@ -123,22 +157,33 @@ class Equation:
 
     def unit(self, symbol: str) -> str:
         """The unit of an argument or a term; empty for a pure number."""
-        return self.units.get(symbol, _UNITS.get(symbol, ""))
+        return self.units.get(symbol, SYMBOL_UNITS.get(symbol, ""))
 
 
 class Family(list[Equation]):
-    """The equations of one module, and the problems that they serve unless they name others."""
+    """The equations of one module, with the problems and facts that they have unless they state others."""
 
-    def __init__(self, *problems: str) -> None:
-        self.problems = problems
+    def __init__(self, *problems: str, **facts: Any) -> None:
+        self.facts = {"problems": problems, **facts}
+        self.designs: list[Equation] = []
 
     def add(self, name: str, title: str, **facts: Any) -> Callable[[Function], Function]:
         """A decorator that records an `Equation`, and gives the function its facts as a docstring."""
-        facts = {"problems": self.problems, "source": title, **facts}
+        facts = {"source": title, **self.facts, **facts}
+        return _recorder(self, lambda function: Equation(name, title, function, **facts))
 
-        def record(function: Function) -> Function:
-            self.append(Equation(name, title, function, **facts))
-            function.__doc__ = self[-1].__doc__
-            return function
+    def design(self, name: str, unfactored: str, **facts: Any) -> Callable[[Function], Function]:
+        """Like `add`, for a code's design rule. It takes the facts and arguments of the equation it builds on."""
+        (base,) = (equation for equation in self if equation.name == unfactored)
+        own = {"name": name, "unfactored": unfactored, "basis": "design", "passed_on": base.parameters}
+        facts = {**own, "earlier": (), "checks": (), **facts}
+        return _recorder(self.designs, lambda function: replace(base, function=function, **facts))
 
-        return record
+
+def _recorder(records: list[Equation], make: Callable[[Any], Equation]) -> Callable[[Function], Function]:
+    def record(function: Function) -> Function:
+        records.append(make(function))
+        function.__doc__ = records[-1].__doc__
+        return function
+
+    return record

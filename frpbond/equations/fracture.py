@@ -69,8 +69,8 @@ def neubauer_rostasy(*, bc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, L
     problems=("sheet",),
     read_in=SHEET_TABLE,
     confirmation="partly confirmed",
-    evidence=f"kb agrees with the fib entry of {BOOK_TABLE}; "
-    "that Matthys's model is the fib one is unconfirmed.",
+    evidence=f"kb agrees with the fib entry of {BOOK_TABLE}.",
+    unconfirmed="that Matthys's model is the fib one",
     note="Repaired: kb divides by 1 + bf/400, where 1 + bf/bc is printed.",
     checks=(A.gives(P=19505.7), A50.gives(P=18077.4), B.gives(P=6154.68)),
 )
@@ -112,19 +112,28 @@ def de_lorenzis(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     return {"Lmin": chen_teng_length(fc, Ef, tf), "P": bf * np.sqrt(2 * Ef * tf * 1.43)}
 
 
+def _dai_any_width(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
+    terms = dai(fc=fc, bf=bf, Ef=Ef, tf=tf)
+    return terms | {"be": bf + 7.4, "P": terms["P"] * (bf + 7.4) / terms["be"]}
+
+
 @FAMILY.add(
     "dai",
     "Dai et al.",
     read_in=MASONRY_TABLE,
-    confirmation="confirmed",
+    confirmation="partly confirmed",
     evidence=f"Agrees with {BOOK_TABLE}.",
+    unconfirmed="the condition on the 7.4 mm",
+    units={"be": "mm"},
+    earlier=({"function": _dai_any_width},),
     limits=(LONG_BOND,),
-    note=f"The original may add the 7.4 mm only to widths of 100 mm or more; the table always does. {_LMIN}",
-    checks=(A.gives(P=28304.2), M.gives(P=18610.9)),
+    note=f"It overpredicts. Repaired: the table adds the 7.4 mm to every width. {_LMIN}",
+    checks=(A.gives(P=28304.2), M.gives(P=15183.4)),
 )
 def dai(*, fc: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     Gf = 0.514 * fc**0.236
-    return {"Lmin": chen_teng_length(fc, Ef, tf), "Gf": Gf, "P": (bf + 7.4) * np.sqrt(2 * Ef * tf * Gf)}
+    be = np.where(bf >= 100, bf + 7.4, bf)
+    return {"Lmin": chen_teng_length(fc, Ef, tf), "Gf": Gf, "be": be, "P": be * np.sqrt(2 * Ef * tf * Gf)}
 
 
 @FAMILY.add(
@@ -174,6 +183,7 @@ def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
     evidence="The constants are as printed. The repairs follow from Seracino's model, which gives its 1.45.",
+    unconfirmed="the repairs",
     limits=(LONG_BOND,),
     note=f"{_ROOT_REPAIR} {_LMIN}",
     checks=(M.gives(P=10428.5), N.gives(P=7869.82)),
@@ -192,6 +202,7 @@ def willis(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
     evidence="The constants are as printed. The repairs are those of Willis's model, whose form it shares.",
+    unconfirmed="the repairs",
     limits=(LONG_BOND,),
     note=f"{_ROOT_REPAIR} {_LMIN}",
     checks=(M.gives(P=16162.6), N.gives(P=9357.84)),

@@ -6,7 +6,7 @@ from frpbond.errors import InputError
 from frpbond.problems.problem import Problem
 
 # Each is a module here that defines PROBLEM, and is imported when it is first asked for.
-PROBLEMS = ["sheet", "masonry", "bar", "shear", "durability", "custom"]
+PROBLEMS = ["sheet", "masonry", "bar", "shear", "flexure", "durability", "custom"]
 
 
 def get_problem(name: str) -> Problem:

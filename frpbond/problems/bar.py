@@ -3,9 +3,12 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
+from frpbond.arrays import Array, Columns
 from frpbond.equations import bar
-from frpbond.problems import materials
-from frpbond.problems.forms.bar import FORM
+from frpbond.problems import codes, materials, recorded
+from frpbond.problems.forms.bar import FORMS
 from frpbond.problems.problem import Problem, Specimen, equations_for
 from frpbond.problems.quantity import Quantity, choice
 
@@ -57,24 +60,25 @@ INPUTS = (
         aliases=("bar surface", "surface treatment", "surface condition"),
         synonyms={"sanded": "sand-coated", "sand": "sand-coated", "helical": "spiral", "wrapped": "spiral"},
     ),
-    choice(
-        "fibre",
-        "fibre of the bar",
-        bar.FIBRES,
-        aliases=("fiber", "fibre type", "fiber type", "FRP type"),
-        synonyms={"GFRP": "glass", "CFRP": "carbon", "AFRP": "aramid", "BFRP": "basalt"},
-    ),
+    materials.FIBRE,
 )
 
 
 def _assume(specimen: Specimen) -> Iterator[str]:
+    if math.isnan(specimen["position"]):
+        yield "a bottom bar: one cast over more than 300 mm of concrete is a top bar, and is weaker"
     if not math.isnan(specimen["c_db"]):
-        usual = {"position": "a bottom bar", "surface": "sand coating", "fibre": "glass fibre"}
+        yield "that the cover governs: where half the bars' spacing is less, give that as the cover"
+        usual = {"surface": "sand coating", "fibre": "glass fibre"}
         assumed = [words for name, words in usual.items() if math.isnan(specimen[name])]
-        yield f"csa-s806: {', '.join([*assumed, 'normal-density concrete', 'widely spaced bars'])}"
+        yield f"csa-s806: {', '.join([*assumed, 'normal-density concrete'])}"
 
 
-PROBLEM = Problem(
+def _ceiling(x: Columns) -> Array:
+    return np.minimum(materials.stress_limit(x["Ef"]) / (4 * x["l_db"]), 3 * x["fc"])
+
+
+_PROBLEM = Problem(
     name="bar",
     title="FRP bar embedded in concrete",
     inputs=INPUTS,
@@ -87,15 +91,26 @@ PROBLEM = Problem(
     ),
     equations=equations_for("bar", bar.FAMILY),
     reference="aci-440",
-    forms=(FORM,),
+    forms=FORMS,
     database="bar",
     shipped=("recommended", "pso-elm"),
+    ceiling=_ceiling,
+    derivations=(recorded.EMBEDMENT, *recorded.COVERS, *recorded.concrete_strengths()),
     rising=("fc", "c_db"),
+    solvable=("l_db",),
     natural_input="l_db",
     caution=materials.NO_MEMBER_CHECK,
     remarks=(
         "A short-embedment tau is no development length: the average stress falls as the embedment grows.",
+        "The stress is for bond: check the bar for rupture too.",
     ),
     tested_ranges={"db": (6.35, 28.58), "fc": (23.43, 55.06), "l_db": (3.56, 97.24), "c_db": (1.68, 9.34)},
     assume=_assume,
+)
+PROBLEM = codes.with_codes(
+    _PROBLEM,
+    bar.FAMILY.designs,
+    codes.FORCE,
+    *codes.FOR_ANY_FRP,
+    target=Quantity("P", "force that the embedment develops", "kN", codes.FORCE.plausible),
 )

@@ -1,14 +1,26 @@
 """FRP strip bonded to masonry, in a lap-shear test."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.equations import average_stress, bond_slip, fracture, masonry_fits
+from frpbond.equations import average_stress, bond_slip, cnr, fracture, masonry_fits
 from frpbond.equations.substrate import masonry_compressive_strength
-from frpbond.problems import materials
+from frpbond.problems import codes, materials, recorded
+from frpbond.problems.forms.masonry import FORM
 from frpbond.problems.problem import Problem, Specimen, equations_for, no_wider
-from frpbond.problems.quantity import Quantity
+from frpbond.problems.quantity import Quantity, choice
 
+JOINTS = choice(
+    "joints",
+    "mortar joints within the effective length, for CNR-DT 200",
+    cnr.JOINTS,
+    default=0.0,
+    setting=True,
+)
 INPUTS = (
     Quantity(
         "bm",
@@ -36,6 +48,25 @@ INPUTS = (
         ("tf", *materials.THICKNESS_ALIASES),
     ),
     Quantity("lb", "bonded length", "mm", materials.BOND_LENGTH, ("Lf", *materials.LENGTH_ALIASES)),
+    Quantity(
+        "fb",
+        "compressive strength of the unit, for CNR-DT 200",
+        "MPa",
+        (1, 200),
+        required=False,
+        setting=True,
+    ),
+    choice(
+        "block",
+        "kind of unit, for CNR-DT 200",
+        cnr.BLOCKS,
+        default=0.0,
+        setting=True,
+        synonyms={"clay": "brick"},
+    ),
+    JOINTS,
+    materials.LAYUP,
+    materials.CONFIDENCE_FACTOR,
 )
 
 _NAMES = {"bc": "bm", "ft": "fut", "bf": "bp", "Ef": "Ep", "tf": "tp", "Lf": "lb"}
@@ -45,15 +76,30 @@ def _compressive_strength(columns: Columns) -> Array:
     return masonry_compressive_strength(ft=columns["fut"])["fc"]
 
 
+def _unit_strength(columns: Columns) -> Array:
+    return np.where(np.isnan(columns["fb"]), columns["fut"] / cnr.TENSILE_SHARE, columns["fb"])
+
+
+def _assume_for_cnr(specimen: Specimen) -> Iterator[str]:
+    block, joints, layup = (q.show(specimen[q.name]) for q in INPUTS if q.choices)
+    estimated = ", fb = 10 fut" * math.isnan(specimen["fb"])
+    yield f"cnr-dt200: block is {block}, joints are {joints}, layup is {layup}{estimated}"
+
+
 def _assume(specimen: Specimen) -> Iterator[str]:
     fc = masonry_compressive_strength(ft=specimen["fut"])["fc"]
     yield f"compressive strength fc = (fut / 0.53)^2 = {fc:.3g} MPa"
     if specimen["fut"] > masonry_fits.MARS_CLIFF:
         cliff = masonry_fits.MARS_CLIFF
         yield f"that kamgar-mars holds above fut = {cliff} MPa, where it plunges: do not rely on it"
+    yield from _assume_for_cnr(specimen)
 
 
-PROBLEM = Problem(
+def _ceiling(x: Columns) -> Array:
+    return x["bp"] * np.minimum(x["tp"] * materials.stress_limit(x["Ep"]), 30 * x["fut"] * x["lb"]) / 1000
+
+
+_PROBLEM = Problem(
     name="masonry",
     title="FRP strip bonded to masonry",
     inputs=INPUTS,
@@ -65,10 +111,14 @@ PROBLEM = Problem(
         ("Pu", *materials.LOAD_ALIASES),
     ),
     equations=equations_for(
-        "masonry", average_stress.FAMILY, fracture.FAMILY, bond_slip.FAMILY, masonry_fits.FAMILY
+        "masonry", average_stress.FAMILY, fracture.FAMILY, bond_slip.FAMILY, masonry_fits.FAMILY, cnr.MASONRY
     ),
     reference="chen-teng",
+    forms=(FORM,),
+    ceiling=_ceiling,
+    derivations=(recorded.plies("tp"),),
     rising=("fut", "Ep", "tp", "bp", "lb"),
+    solvable=("lb", "bp", "tp"),
     natural_input="lb",
     caution=materials.NO_MEMBER_CHECK,
     remarks=(
@@ -79,6 +129,16 @@ PROBLEM = Problem(
         for symbol, (low, high) in masonry_fits.TESTED.items()
     },
     rules=(no_wider("bp", "bm"),),
-    symbols={**_NAMES, "fc": _compressive_strength},
+    symbols={**_NAMES, "fc": _compressive_strength, "fb": _unit_strength},
     assume=_assume,
+)
+PROBLEM = codes.with_codes(
+    _PROBLEM,
+    cnr.MASONRY.designs,
+    codes.FORCE,
+    *codes.FOR_ANY_FRP,
+    replace(
+        JOINTS, default=float(cnr.JOINTS.index("close"))
+    ),  # a test may lie on one unit, but a wall has joints
+    assume=_assume_for_cnr,
 )

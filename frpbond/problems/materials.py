@@ -1,6 +1,11 @@
 """Inputs, ranges and cautions that several problems share."""
 
-from frpbond.problems.quantity import Quantity
+import numpy as np
+
+from frpbond.arrays import Array
+from frpbond.equations.bond_codes import LAYUPS
+from frpbond.equations.environment import FIBRES
+from frpbond.problems.quantity import Quantity, choice
 
 BLOCK_WIDTH = (10, 10_000)  # mm
 FRP_WIDTH = (2, 3000)  # mm
@@ -40,4 +45,43 @@ CONCRETE_STRENGTH = Quantity(
     ),
 )
 
+CONCRETE_TENSILE_STRENGTH = Quantity(
+    "ft",
+    "mean tensile strength of the concrete, estimated from fc if absent",
+    "MPa",
+    TENSILE_STRENGTH,
+    ("fct", "fctm", "concrete tensile strength"),
+    required=False,
+    setting=True,
+)
+LAYUP = choice(
+    "layup",
+    "way the FRP was made, for the codes",
+    LAYUPS,
+    default=0.0,
+    setting=True,
+    synonyms={"wet lay-up": "wet", "pultruded": "precured"},
+)
+CONFIDENCE_FACTOR = Quantity(
+    "confidence_factor",
+    "confidence factor FC of CNR-DT 200",
+    "",
+    (1, 2),
+    required=False,
+    default=1.0,
+    setting=True,
+)
+FIBRE = choice(
+    "fibre",
+    "fibre of the FRP",
+    FIBRES,
+    aliases=("fiber", "fibre type", "fiber type", "FRP type"),
+    synonyms={"GFRP": "glass", "CFRP": "carbon", "AFRP": "aramid", "BFRP": "basalt"},
+)
+
 NO_MEMBER_CHECK = "A bond value is no member check: the governing code decides."
+
+
+def stress_limit(Ef: Array) -> Array:
+    """A stress in MPa that no FRP of this modulus in GPa reaches: about twice the greatest in any test."""
+    return np.minimum(7000, 150 * Ef)

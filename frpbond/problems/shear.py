@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from frpbond.arrays import Array, Mask
-from frpbond.equations import shear
-from frpbond.problems import materials
+import numpy as np
+
+from frpbond.arrays import Array, Columns, Mask
+from frpbond.equations import shear, shear_design
+from frpbond.problems import codes, concrete, materials, recorded
 from frpbond.problems.forms.shear import FORM
 from frpbond.problems.problem import Problem, Rule, Specimen, equations_for
-from frpbond.problems.quantity import Quantity
+from frpbond.problems.quantity import Quantity, choice
 
 BEND_RADIUS = 3.0
 
@@ -67,7 +69,7 @@ INPUTS = (
     ),
     Quantity(
         "bend_radius",
-        "inner radius of the stirrups' bends in bar diameters, for ACI 440.1R",
+        "inner radius of the stirrups' bends in bar diameters, for the codes",
         "",
         (0.5, 20),
         ("rb/db",),
@@ -75,7 +77,14 @@ INPUTS = (
         default=BEND_RADIUS,
         setting=True,
     ),
+    Quantity(
+        "h", "overall depth, for the codes; d / 0.9 if absent", "mm", (40, 6000), required=False, setting=True
+    ),
 )
+
+
+def _height(columns: Columns) -> Array:
+    return np.where(np.isnan(columns["h"]), columns["d"] / 0.9, columns["h"])
 
 
 def _undescribed(rho_v: Array, value: Array) -> Mask:
@@ -91,10 +100,14 @@ def _assume(specimen: Specimen) -> Iterator[str]:
     if specimen["rho_v"] == 0:
         yield "no stirrups, since rho_v is absent or 0"
     elif specimen["bend_radius"] == BEND_RADIUS:
-        yield f"aci-440: stirrups bent to a radius of {BEND_RADIUS:g} bar diameters"
+        yield f"for the codes, stirrups bent to a radius of {BEND_RADIUS:g} bar diameters"
 
 
-PROBLEM = Problem(
+def _ceiling(x: Columns) -> Array:
+    return 0.75 * x["fc"] * x["bw"] * x["d"] / 1000
+
+
+_PROBLEM = Problem(
     name="shear",
     title="Shear strength of an FRP-reinforced concrete beam",
     inputs=INPUTS,
@@ -105,17 +118,32 @@ PROBLEM = Problem(
         (1, 9000),
         ("Vu", "Vexp", "Vtest", "shear strength", "shear capacity", "ultimate shear"),
     ),
-    equations=equations_for("shear", shear.FAMILY),
+    equations=equations_for("shear", [equation for equation in shear.FAMILY if not equation.solved]),
     reference="aci-440",
     forms=(FORM,),
     database="shear",
     shipped=("recommended", "bayes"),
+    ceiling=_ceiling,
+    derivations=(recorded.STIRRUPS, *recorded.concrete_strengths()),
     rising=("fc", "rho_f", "Ef", "rho_v", "Ev", "fv"),
     solvable=("rho_v",),
     natural_input="a_d",
     caution="Shear alone is no member check: the governing code decides.",
     remarks=("No value here has a safety factor.",),
-    rules=(_stirrups_need("Ev", "elastic modulus"), _stirrups_need("fv", "tensile strength")),
+    rules=(
+        _stirrups_need("Ev", "elastic modulus"),
+        _stirrups_need("fv", "tensile strength"),
+        concrete.DEPTH_RULE,
+    ),
+    symbols={"h": _height},
     part_of={"Ev": "rho_v", "fv": "rho_v"},
     assume=_assume,
+)
+PROBLEM = codes.with_codes(
+    _PROBLEM,
+    shear_design.DESIGNS,
+    codes.FORCE,
+    materials.FIBRE,
+    codes.EXPOSURE,
+    choice("member", "kind of member: a slab needs no least stirrups", shear.MEMBERS, default=0.0),
 )

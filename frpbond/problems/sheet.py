@@ -1,17 +1,13 @@
 """FRP sheet or plate bonded to concrete, in a lap-shear test."""
 
-import math
-from collections.abc import Iterator
-
 import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.equations import average_stress, bond_codes, bond_slip, fracture
-from frpbond.equations.substrate import concrete_tensile_strength
-from frpbond.problems import materials
-from frpbond.problems.forms.sheet import FORM
-from frpbond.problems.problem import Problem, Specimen, equations_for, no_wider
-from frpbond.problems.quantity import Quantity, choice
+from frpbond.equations import aci_bond, average_stress, bond_slip, cnr, fib, fracture
+from frpbond.problems import codes, concrete, materials, recorded
+from frpbond.problems.forms.sheet import FORMS
+from frpbond.problems.problem import Problem, equations_for, no_wider
+from frpbond.problems.quantity import Quantity
 
 INPUTS = (
     Quantity(
@@ -34,51 +30,17 @@ INPUTS = (
         ("tp", *materials.THICKNESS_ALIASES),
     ),
     Quantity("Lf", "bonded length", "mm", materials.BOND_LENGTH, ("Lb", *materials.LENGTH_ALIASES)),
-    Quantity(
-        "ft",
-        "mean tensile strength of the concrete, estimated from fc if absent",
-        "MPa",
-        materials.TENSILE_STRENGTH,
-        ("fct", "fctm", "concrete tensile strength"),
-        required=False,
-        setting=True,
-    ),
-    choice(
-        "layup",
-        "way the FRP was made, for CNR-DT 200",
-        bond_codes.LAYUPS,
-        default=0.0,
-        setting=True,
-        synonyms={"wet lay-up": "wet", "pultruded": "precured"},
-    ),
-    Quantity(
-        "confidence_factor",
-        "confidence factor FC of CNR-DT 200",
-        "",
-        (1, 2),
-        required=False,
-        default=1.0,
-        setting=True,
-    ),
+    materials.CONCRETE_TENSILE_STRENGTH,
+    materials.LAYUP,
+    materials.CONFIDENCE_FACTOR,
 )
 
 
-def _tensile_strength(columns: Columns) -> Array:
-    return np.where(np.isnan(columns["ft"]), concrete_tensile_strength(fc=columns["fc"])["ft"], columns["ft"])
+def _ceiling(x: Columns) -> Array:
+    return x["bf"] * np.minimum(x["tf"] * materials.stress_limit(x["Ef"]), 2 * x["fc"] * x["Lf"]) / 1000
 
 
-def _assume(specimen: Specimen) -> Iterator[str]:
-    if math.isnan(specimen["ft"]):
-        yield f"ft = 0.395 fc^0.55 = {concrete_tensile_strength(fc=specimen['fc'])['ft']:.3g} MPa"
-    wet = specimen["layup"] == bond_codes.LAYUPS.index("wet")
-    if not wet:
-        yield "fib-90: the constants for sheets, which overestimate a pre-cured strip"
-    layup = ["wet lay-up"] * wet
-    confidence = ["a confidence factor of 1"] * (specimen["confidence_factor"] == 1)
-    yield f"cnr-dt200: {', '.join([*layup, *confidence, f'a partial factor of {bond_codes.CNR_GAMMA}'])}"
-
-
-PROBLEM = Problem(
+_PROBLEM = Problem(
     name="sheet",
     title="FRP sheet or plate bonded to concrete",
     inputs=INPUTS,
@@ -90,12 +52,15 @@ PROBLEM = Problem(
         ("Pmax", *materials.LOAD_ALIASES),
     ),
     equations=equations_for(
-        "sheet", average_stress.FAMILY, fracture.FAMILY, bond_slip.FAMILY, bond_codes.FAMILY
+        "sheet", average_stress.FAMILY, fracture.FAMILY, bond_slip.FAMILY, cnr.CONCRETE, fib.FAMILY
     ),
+    related=tuple(aci_bond.FAMILY),
     reference="chen-teng",
-    forms=(FORM,),
+    forms=FORMS,
     database="sheet",
     shipped=("recommended", "ga-bp"),
+    ceiling=_ceiling,
+    derivations=(recorded.plies(), *recorded.concrete_strengths()),
     rising=("fc", "Ef", "tf", "bf", "Lf"),
     solvable=("Lf", "bf", "tf"),
     natural_input="Lf",
@@ -110,6 +75,12 @@ PROBLEM = Problem(
         "Lf": (29, 400),
     },
     rules=(no_wider("bf", "bc"),),
-    symbols={"ft": _tensile_strength},
-    assume=_assume,
+    symbols={"ft": concrete.tensile_strength},
+    assume=concrete.assume_substrate,
+)
+PROBLEM = codes.with_codes(
+    _PROBLEM,
+    (*cnr.CONCRETE.designs, *fib.FAMILY.designs, *aci_bond.FAMILY.designs),
+    codes.FORCE,
+    *codes.FOR_ANY_FRP,
 )

@@ -6,13 +6,14 @@ import pydoc
 import pytest
 
 from frpbond.audit import equations as audit
-from frpbond.equations import bar, bond_codes, bond_slip, fracture, masonry_fits, shear
+from frpbond.equations import bar, bond_slip, cnr, fracture, masonry_fits, shear
+from frpbond.equations.bond_codes import LAYUPS
 from frpbond.equations.durability import elongation
-from frpbond.equations.equation import CONFIRMATIONS
+from frpbond.equations.equation import BASES, CONFIRMATIONS
 from frpbond.problems import PROBLEMS, get_problem
 from frpbond.problems.problem import Problem
 
-EQUATIONS = [(name, equation) for name in PROBLEMS for equation in get_problem(name).equations]
+EQUATIONS = [(name, equation) for name in PROBLEMS for _, equation in audit.stated(get_problem(name))]
 A = {"bc": 200, "fc": 40.1, "ft": 3.00834, "bf": 100, "Ef": 240_000, "tf": 0.1178, "Lf": 150}
 BEAM = {"bw": 200, "d": 300, "fc": 40, "rho_f": 0.015, "Ef": 50_000}
 
@@ -26,7 +27,8 @@ def test_every_check_can_fail(monkeypatch):
 
     def slightly_wrong(self, equation, columns):
         outcome = evaluate(self, equation, columns)
-        return outcome._replace(value=1.002 * outcome.value)
+        terms = {name: 1.002 * term for name, term in outcome.terms.items()}
+        return outcome._replace(value=1.002 * outcome.value, terms=terms)
 
     monkeypatch.setattr(Problem, "evaluate", slightly_wrong)
     monkeypatch.setattr(audit, "surface_density", lambda: {"xi": 300.7})
@@ -37,7 +39,8 @@ def test_every_check_can_fail(monkeypatch):
 def test_each_equation_has_its_facts_and_a_check_value(problem, equation):
     assert all((equation.source, equation.read_in, equation.evidence))
     assert equation.confirmation in CONFIRMATIONS
-    assert equation.basis in ("mean", "design")
+    assert equation.basis in BASES
+    assert equation.caution or equation.confirmation != "unconfirmed"
     assert problem in {check.problem for check in equation.checks} or equation.unavailable
 
 
@@ -47,9 +50,9 @@ def test_help_shows_the_source_units_limits_and_basis():
         assert all(part in text for part in ("Kamgar", "Ef in MPa", "P in N", "Lf ≥ Lmin", "A mean value"))
 
 
-def test_masonry_has_the_papers_17_models_and_its_own_two():
+def test_masonry_has_the_papers_17_models_and_its_own_two_and_a_code():
     equations = get_problem("masonry").equations
-    assert len(equations) == 17 + 2
+    assert len(equations) == 17 + 2 + 1
     assert [equation.name for equation in equations if equation.unavailable] == ["accardi", "camli-binici"]
 
 
@@ -73,12 +76,12 @@ def test_the_masonry_fits_turn_negative_and_jump_inside_their_range():
 
 
 def test_cnr_follows_the_layup_and_the_confidence_factor():
-    terms = bond_codes.cnr_dt200(**A, layup=bond_codes.LAYUPS.index("precured"), confidence_factor=1.35)
+    terms = cnr.concrete(**A, layup=LAYUPS.index("precured"), confidence_factor=1.35)
     assert terms["P"] == pytest.approx(11842.7 * math.sqrt(0.023 / 0.037 / 1.35), rel=1e-5)
 
 
 def test_cnr_length_rises_above_its_floor_for_stiff_plates():
-    assert bond_codes.cnr_dt200(**A | {"tf": 16 * 0.1178})["Le"] == pytest.approx(4 * 58.5928, rel=1e-5)
+    assert cnr.concrete(**A | {"tf": 16 * 0.1178})["Le"] == pytest.approx(4 * 58.5928, rel=1e-5)
 
 
 @pytest.mark.parametrize(

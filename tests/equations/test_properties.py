@@ -107,10 +107,19 @@ def test_two_specimens_side_by_side_carry_twice_the_load(name):
     assert sheet_outcome(name, bf=200, bc=400).value == pytest.approx(2 * sheet_outcome(name).value)
 
 
-@pytest.mark.parametrize(("name", "equation"), [case for case in CASES if case[0] in ("bar", "shear")])
+@pytest.mark.parametrize(
+    ("name", "equation"),
+    [
+        ("bar", "aci-440"),
+        ("bar", "aci-440-11"),
+        ("bar", "csa-s806"),
+        ("shear", "aci-440"),
+        ("shear", "nehdi"),
+    ],
+)
 def test_similar_bars_and_beams_carry_the_same_stress(name, equation):
     problem = get_problem(name)
-    smaller, share = ({"db": 8}, 1) if name == "bar" else ({"bw": 100, "d": 150}, 1 / 4)
+    smaller, share = ({"db": 8}, 1) if name == "bar" else ({"bw": 100, "d": 150, "h": 175}, 1 / 4)
     full, half = (
         problem.equation_value(problem.equation(equation), typical(problem, **c)) for c in ({}, smaller)
     )
@@ -139,7 +148,7 @@ def test_wu_jiang_does_not_overflow_on_a_very_long_bond():
 @pytest.mark.parametrize(
     ("name", "equation", "changes", "reason"),
     [
-        ("sheet", "tanaka", {"Lf": 500}, "Lf = 500 mm is above 459 mm"),
+        ("sheet", "tanaka", {"Lf": 500}, "Lf = 500 mm is above 169 mm"),
         ("sheet", "maeda", {"Lf": 50}, "Lf = 50 mm is below Le = 66.4 mm"),
         ("sheet", "yang", {"Lf": 99}, "below Le = 100 mm"),
         ("sheet", "dai", {"Lf": 50}, "long bonds only"),

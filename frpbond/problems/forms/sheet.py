@@ -14,6 +14,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from frpbond.equations.equation import Terms, Value
+from frpbond.equations.substrate import weaker_strength
 from frpbond.problems.forms.form import Constant, Constants, Deviations, Factor, Form, size
 
 CONSTANTS = {
@@ -39,6 +40,14 @@ def sheet(c: Constants, *, bc: Value, bf: Value, tf: Value, Lf: Value, fc: Value
     return {"k": k, "f": f, "Le": Le, "share": share, "width": width, "Pu": Pu}
 
 
+def on_weaker_substrate(
+    c: Constants, *, bc: Value, bf: Value, tf: Value, Lf: Value, fc: Value, Ef: Value, ft: Value
+) -> Terms:
+    """The same, with fc lowered to fe where a measured ft stands for a weaker concrete."""
+    fe = weaker_strength(fc, ft)
+    return {"fe": fe} | sheet(c, bc=bc, bf=bf, tf=tf, Lf=Lf, fc=fe, Ef=Ef)
+
+
 def factors(terms: Mapping[str, Value], c: Constants) -> dict[str, Factor]:
     """A stiffer sheet uses a lesser share of its bond, so that share takes enough of k along never to fall."""
     along = c["length_share"] * c["load_stiffness"]
@@ -52,11 +61,12 @@ def factors(terms: Mapping[str, Value], c: Constants) -> dict[str, Factor]:
     }
 
 
-FORM = Form(
+FIRST = Form(
     "sheet-1",
     sheet,
     CONSTANTS,
     weighting=Deviations(series=0.15, design=0.15, replicate=0.1),
-    units={"Le": "mm", "width": "mm", "Pu": "kN"},
+    units={"fe": "MPa", "Le": "mm", "width": "mm", "Pu": "kN"},
     factors=factors,
 )
+FORMS = (FIRST, FIRST._replace(name="sheet-2", formula=on_weaker_substrate))
