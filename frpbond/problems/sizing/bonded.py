@@ -1,0 +1,56 @@
+"""Sizing FRP that is bonded to a surface: an anchorage on concrete or masonry, and a strengthened beam."""
+
+from frpbond.arrays import Array, Columns
+from frpbond.equations.equation import Limit, Terms, Value
+from frpbond.equations.substrate import ACI_SUBSTRATE
+from frpbond.problems.sizing import Sizing, rules
+
+CONCRETE_SCATTER = {"fc": 0.15, "ft": 0.15}
+FRP_SCATTER = {"Ef": 0.1, "tf": 0.05, "bf": 0.02}
+
+
+def _length(*, Le: Value) -> Terms:
+    return {"Le": Le}
+
+
+def _sheet_area(columns: Columns) -> Array:
+    return columns["bf"] * columns["tf"]
+
+
+def _strip_area(columns: Columns) -> Array:
+    return columns["bp"] * columns["tp"]
+
+
+_ANCHORAGE = rules(
+    _length,
+    requirements=(Limit("Lf", "Le", None, "effective bond length"),),
+    shown={"Le": "effective bond length"},
+)
+
+SHEET = Sizing(
+    area=_sheet_area,
+    rules=_ANCHORAGE,
+    requirements=ACI_SUBSTRATE,
+    needs={"tf": ("ffu",)},
+    scatter=CONCRETE_SCATTER | FRP_SCATTER | {"Lf": 0.05},
+)
+
+MASONRY = Sizing(
+    area=_strip_area,
+    rules=_ANCHORAGE,
+    needs={"tp": ("ffu",)},
+    scatter={"fut": 0.25, "Ep": 0.1, "tp": 0.05, "bp": 0.02, "lb": 0.05},
+    code="cnr-dt200",
+)
+
+FLEXURE = Sizing(
+    optional=True,
+    bare="M_bare",
+    rules=rules(
+        _length,
+        shown={"Le": "anchorage beyond the critical section"},
+        note="No environmental factor is applied: give the ffu that you expect at the end of the service life.",
+    ),
+    requirements=ACI_SUBSTRATE,
+    scatter=CONCRETE_SCATTER | FRP_SCATTER | {"ffu": 0.1, "fy": 0.06, "As": 0.02, "d": 0.03},
+)
