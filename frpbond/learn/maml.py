@@ -50,9 +50,9 @@ from .result import Callback
 from .stack import in_stacks
 from .tasks import Rows, draw_tasks
 from .threads import one_blas_thread
-from .validation import check_choice, check_count, check_number
+from .validation import as_target, check_choice, check_count, check_number
 
-MAX_STACKED_WEIGHTS = 500_000  # in all the passes of a stack, so that they stay in the cache
+MAX_STACKED_WEIGHTS = 1_000_000  # in all the passes of a stack, so that they stay in the cache
 
 
 class MetaLoss:
@@ -77,7 +77,7 @@ class MetaLoss:
         # The way back needs every inner step's signals. Without it, one Pass serves all the steps.
         self.kept = [Pass(network, theta, support.X) for _ in range(inner_steps if second_order else 1)]
         self.inner = self.kept if second_order else self.kept * inner_steps
-        self.outer = Pass(network, theta, query.X)
+        self.outer, self.room = Pass(network, theta, query.X), Pass(network, theta, support.X)
 
     def __call__(self, theta: Values, support: Rows, query: Rows) -> tuple[Any, Values]:
         for run in self.kept:
@@ -93,7 +93,7 @@ class MetaLoss:
         loss = np.vecdot(query.share, self.outer.errors**2).mean(axis=-1)  # (2)
         if self.second_order:
             for run in reversed(self.inner):
-                u -= run.hessian_product(u, c)  # (3)
+                u = np.subtract(u, run.hessian_product(u, c, self.room), out=self.room.theta)  # (3)
         return loss, np.divide(u.sum(axis=-2), u.shape[-2], dtype=float)  # (4)
 
 
@@ -174,10 +174,8 @@ class MAML(GradientTrainedNet):
         for (model, X, y, _), member, trained in zip(jobs, members, results, strict=True):
             theta, model.history_, model.stop_reason_ = trained
             model._keep(member.network, theta)
-            _, output_bias = model.layers_[-1]
-            output_bias += (
-                np.mean(np.ravel(np.asarray(y, float)) - model.predict(X)) / model.y_scaler_.spread
-            )  # (5)
+            predicted, (_, output_bias) = model.predict(X), model.layers_[-1]
+            output_bias += np.mean(as_target(y, len(predicted)) - predicted) / model.y_scaler_.spread  # (5)
 
     def _member(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> _Member:
         rows, target = self._begin_scaled_fit(X, y)

@@ -126,8 +126,8 @@ class Pass:
     θ is (..., P) and X is (..., rows, inputs); their leading axes broadcast, and θ sets the number type.
     A training loop keeps one pass and changes its `theta` in place, so that these arrays are made only once.
 
-    Derivatives are those at the latest `forward`. The methods return ŷ, Jᵀv and ∇E in arrays that the
-    pass reuses: copy one to keep it.
+    Derivatives are those at the latest `forward`. The methods return ŷ, Jᵀv, ∇E and H u in arrays that
+    a pass reuses: copy one to keep it.
     """
 
     def __init__(self, network: Network, theta: Values, X: Values) -> None:
@@ -137,7 +137,6 @@ class Pass:
         self.theta = np.empty((*batch, network.size), theta.dtype)
         self.theta[...] = theta
         self.weights = network.matrices(self.theta)
-
         inputs, *hidden, _ = network.widths
 
         def per_row(units: int, leading: tuple[int, ...] = batch) -> Values:
@@ -154,7 +153,12 @@ class Pass:
         self.slopes = [per_row(units + 1) for units in hidden]
         self._long_deltas = [per_row(units + 1) for units in hidden]
         self.hidden = [A[..., :-1, :] for A in self.signals[1:]]
-        self.deltas = [delta[..., :-1, :] for delta in self._long_deltas] + [per_row(1)]
+        # At the output, (2) is a column times a row, which NumPy is slow at. So the row gets one of zeros
+        # above it, and the column has beside it the entries that come before it in θ.
+        two_rows, k = np.zeros_like(per_row(2)), hidden[-1] + 1
+        self.deltas = [delta[..., :-1, :] for delta in self._long_deltas] + [two_rows[..., 1:, :]]
+        self._back_weights = [*self.weights[:-1], self.theta[..., -2 * k :].reshape(*batch, 2, k).mT]
+        self._back_deltas = [*self.deltas[:-1], two_rows]
         self._output = per_row(1)
         self._product = np.empty_like(self.theta)  # Jᵀv
         self._product_layers = network.matrices(self._product)
@@ -225,33 +229,38 @@ class Pass:
             gram += term
         return gram
 
-    def hessian_product(self, u: Values, c: Values | float) -> Values:
-        """H u, of shape (..., P), where the latest `gradient` was taken, and with the same c."""
-        W, A, S, delta = self.weights, self.signals, self.slopes, self.deltas
-        U, dZ, dA = self.network.matrices(u), [], {}
-        for layer in range(len(W)):  # (6)
-            dZ.append(np.zeros_like(S[layer] if layer < len(S) else self._output))
-            rate = np.matmul(U[layer].mT, A[layer], out=dZ[layer][..., : W[layer].shape[-1], :])
-            if layer:
-                dA[layer] = S[layer - 1] * dZ[layer - 1]
-                rate += np.matmul(W[layer].mT, dA[layer], out=np.empty_like(rate))
+    def hessian_product(self, u: Values, c: Values | float, room: "Pass | None" = None) -> Values:
+        """H u, of shape (..., P), where the latest `gradient` was taken, and with the same c.
 
-        product = np.empty_like(self.theta)
-        Hu, other = self.network.matrices(product), np.empty_like(product)
-        others = self.network.matrices(other)
-        others[0][...] = 0  # dA₀ = 0
-        d_delta = (c * dZ[-1][..., 0, :])[..., None, :]
-        for layer in range(len(W) - 1, 0, -1):
-            np.matmul(A[layer], d_delta.mT, out=Hu[layer])  # (8)
-            np.matmul(dA[layer], delta[layer].mT, out=others[layer])
-            long = _back(W[layer], d_delta, np.empty_like(S[layer - 1]))  # (7)
-            long += _back(U[layer], delta[layer], np.empty_like(long))
-            long *= S[layer - 1]
+        The rates of (6) to (8) have the shapes of a pass's own arrays, so another pass gives them room.
+        """
+        room = room or Pass(self.network, self.theta, self.signals[0][..., :-1, :].mT)
+        room.theta[...] = u
+        W, A, S, delta = self.weights, self.signals, self.slopes, self.deltas
+        U, dA, d_delta, dZ = room.weights, room.signals, room.deltas, room.slopes
+
+        for layer, rate in enumerate(d_delta):  # (6); dΔₗ's place is free until (7)
+            np.matmul(U[layer].mT, A[layer], out=rate)
+            if layer:
+                rate += np.matmul(W[layer].mT, dA[layer], out=np.empty_like(rate))
+            if layer < len(S):
+                dZ[layer][..., :-1, :], dZ[layer][..., -1, :] = rate, 0
+                np.multiply(S[layer], dZ[layer], out=dA[layer + 1])
+
+        d_delta[-1][..., 0, :] *= c
+        for layer in range(len(S), 0, -1):  # (7)
+            rate = room._long_deltas[layer - 1]
+            np.matmul(self._back_weights[layer], room._back_deltas[layer], out=rate)
+            rate += np.matmul(room._back_weights[layer], self._back_deltas[layer], out=np.empty_like(rate))
+            rate *= S[layer - 1]
             if self.activation.curvature:
-                long += self._long_deltas[layer - 1] * self.activation.curvature(A[layer]) * dZ[layer - 1]
-            d_delta = long[..., :-1, :]
-        np.matmul(A[0], d_delta.mT, out=Hu[0])
-        return np.add(product, other, out=product)
+                rate += self._long_deltas[layer - 1] * self.activation.curvature(A[layer]) * dZ[layer - 1]
+
+        for layer, Hu in enumerate(room._product_layers):  # (8)
+            np.matmul(A[layer], d_delta[layer].mT, out=Hu)
+            if layer:
+                Hu += dA[layer] @ delta[layer].mT
+        return room._product
 
     def _propagate_ones(self) -> None:
         """Fill every Sₗ and Δₗ for v = 1, unless they hold that already."""
@@ -266,14 +275,8 @@ class Pass:
         for layer in range(len(self.slopes), 0, -1):
             S, delta = self.slopes[layer - 1], self._long_deltas[layer - 1]
             self.activation.slope(self.signals[layer], S)
-            _back(self.weights[layer], self.deltas[layer], delta)  # (2)
+            np.matmul(self._back_weights[layer], self._back_deltas[layer], out=delta)  # (2)
             delta *= S
-
-
-def _back(W: Values, delta: Values, out: Values) -> Values:
-    """W Δ. For a single unit it is a column times a row, which matmul is slow at."""
-    product = np.multiply if W.shape[-1] == 1 else np.matmul
-    return product(W, delta, out=out)
 
 
 def _inner(A: Values) -> Values:

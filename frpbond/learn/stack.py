@@ -26,11 +26,12 @@ def fit_many(jobs: Iterable[tuple[Any, ...]]) -> list[Regressor]:
     listed = [Job(*job) for job in jobs]
     if len({id(job.estimator) for job in listed}) < len(listed):
         raise ValueError("Each job needs an estimator of its own, but one appears twice.")
-    alike: dict[tuple[type[Regressor], str], list[Job]] = {}
+    alike: dict[tuple[type[Regressor], str, int], list[Job]] = {}
     for job in listed:
         settings = job.estimator.get_params() | {"random_state": None}
-        alike.setdefault((type(job.estimator), repr(settings)), []).append(job)
-    for (kind, _), stack in alike.items():
+        key = type(job.estimator), repr(settings), id(settings.get("callback"))  # two may print alike
+        alike.setdefault(key, []).append(job)
+    for (kind, *_), stack in alike.items():
         kind._fit_stack(stack)
     return [job.estimator for job in listed]
 

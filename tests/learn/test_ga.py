@@ -1,11 +1,11 @@
 import csv
 import inspect
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from frpbond.learn import ga
+from frpbond.workflows.papers.published import FOLDER
 
 
 def bits(*strings):
@@ -13,7 +13,7 @@ def bits(*strings):
 
 
 def test_the_defaults_are_the_sheet_papers_table_3():
-    with (Path(__file__).parents[2] / "data/sheet/table3.csv").open() as file:
+    with (FOLDER / "sheet/table3.csv").open() as file:
         printed = next(csv.DictReader(file))
     defaults = inspect.signature(ga.genetic_algorithm).parameters
     for name, value in printed.items():
