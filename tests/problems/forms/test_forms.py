@@ -123,3 +123,28 @@ def test_the_priors_lie_near_a_published_equation(name, equation, specimen):
     columns = problem.prepare(specimen)
     published = problem.evaluate(problem.equation(equation), columns).value
     np.testing.assert_allclose(form.median(form.completed(columns), priors(name)), published, rtol=0.15)
+
+
+@given(seed=SEEDS)
+def test_the_weaker_of_fc_and_ft_governs_a_sheet(seed):
+    rng, (first, form) = np.random.default_rng(seed), get_problem("sheet").forms
+    columns, constants = any_specimens("sheet", rng), any_constants("sheet", rng)
+    fc = columns["fc"]
+    for ft, governing in ((np.nan * fc, fc), (0.5 * fc**0.55, fc), (0.395 * (fc / 4) ** 0.55, fc / 4)):
+        expected = first.median(columns | {"fc": governing}, constants)
+        np.testing.assert_allclose(form.median(columns | {"ft": ft}, constants), expected)
+
+
+@pytest.mark.parametrize(
+    "bar", [{"db": 16, "fc": 40, "Ef": 50, "c_db": 3}, {"db": 10, "fc": 25, "Ef": 140, "c_db": 1.5}]
+)
+def test_a_long_bar_meets_acis_regression_without_a_kink(bar):
+    problem, constants = get_problem("bar"), priors("bar") | {"bond": 15.0, "embedment": 0.3}
+    l_db = np.geomspace(5, 200, 400)
+    columns = problem.form.completed(problem.prepare(bar | {"l_db": l_db}))
+    first, tau = (form.median(columns, constants) for form in problem.forms)
+    aci = 0.083 * bar["fc"] ** 0.5 * (4 + 0.3 * bar["c_db"] + 100 / l_db)
+    assert (first / aci).max() > 1.3
+    np.testing.assert_allclose(tau[l_db < 17], first[l_db < 17], rtol=1e-3)
+    np.testing.assert_allclose(tau[l_db > 80], aci[l_db > 80], rtol=0.01)
+    assert abs(np.diff(np.diff(np.log(tau)) / np.diff(np.log(l_db)))).max() < 0.05
