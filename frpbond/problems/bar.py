@@ -11,6 +11,7 @@ from frpbond.problems import codes, materials, recorded
 from frpbond.problems.forms.bar import FORMS
 from frpbond.problems.problem import Problem, Specimen, equations_for
 from frpbond.problems.quantity import Quantity, choice
+from frpbond.problems.sizing import embedded
 
 INPUTS = (
     Quantity("db", "diameter of the bar", "mm", (2, 60), ("d", "diameter", "bar diameter")),
@@ -98,6 +99,7 @@ _PROBLEM = Problem(
     derivations=(recorded.EMBEDMENT, *recorded.COVERS, *recorded.concrete_strengths()),
     rising=("fc", "c_db"),
     solvable=("l_db",),
+    sizing=embedded.BAR,
     natural_input="l_db",
     caution=materials.NO_MEMBER_CHECK,
     remarks=(

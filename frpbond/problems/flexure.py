@@ -11,6 +11,7 @@ from frpbond.problems import codes, concrete, materials, recorded
 from frpbond.problems.forms.flexure import FORM
 from frpbond.problems.problem import Problem, Rule, Specimen, equations_for
 from frpbond.problems.quantity import Quantity, choice
+from frpbond.problems.sizing import bonded
 
 STEEL_STRENGTH = (150, 900)  # MPa
 STEEL_AREA = (15, 100_000)  # mm²
@@ -125,6 +126,7 @@ _PROBLEM = Problem(
     derivations=(recorded.plies(), *recorded.concrete_strengths()),
     rising=("fc", "As", "fy", "bf", "ffu"),
     solvable=("tf", "bf"),
+    sizing=bonded.FLEXURE,
     natural_input="tf",
     caution=NOT_CHECKED,
     remarks=("No value here has a safety factor. None of our tests crushed or had an M0.",),

@@ -13,6 +13,7 @@ from frpbond.problems import codes, materials, recorded
 from frpbond.problems.forms.masonry import FORM
 from frpbond.problems.problem import Problem, Specimen, equations_for, no_wider
 from frpbond.problems.quantity import Quantity, choice
+from frpbond.problems.sizing import bonded
 
 JOINTS = choice(
     "joints",
@@ -119,6 +120,7 @@ _PROBLEM = Problem(
     derivations=(recorded.plies("tp"),),
     rising=("fut", "Ep", "tp", "bp", "lb"),
     solvable=("lb", "bp", "tp"),
+    sizing=bonded.MASONRY,
     natural_input="lb",
     caution=materials.NO_MEMBER_CHECK,
     remarks=(

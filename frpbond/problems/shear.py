@@ -10,6 +10,7 @@ from frpbond.problems import codes, concrete, materials, recorded
 from frpbond.problems.forms.shear import FORM
 from frpbond.problems.problem import Problem, Rule, Specimen, equations_for
 from frpbond.problems.quantity import Quantity, choice
+from frpbond.problems.sizing import embedded
 
 BEND_RADIUS = 3.0
 
@@ -127,6 +128,7 @@ _PROBLEM = Problem(
     derivations=(recorded.STIRRUPS, *recorded.concrete_strengths()),
     rising=("fc", "rho_f", "Ef", "rho_v", "Ev", "fv"),
     solvable=("rho_v",),
+    sizing=embedded.SHEAR,
     natural_input="a_d",
     caution="Shear alone is no member check: the governing code decides.",
     remarks=("No value here has a safety factor.",),

@@ -8,6 +8,7 @@ from frpbond.problems import codes, concrete, materials, recorded
 from frpbond.problems.forms.sheet import FORMS
 from frpbond.problems.problem import Problem, equations_for, no_wider
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.sizing import bonded
 
 INPUTS = (
     Quantity(
@@ -63,6 +64,7 @@ _PROBLEM = Problem(
     derivations=(recorded.plies(), *recorded.concrete_strengths()),
     rising=("fc", "Ef", "tf", "bf", "Lf"),
     solvable=("Lf", "bf", "tf"),
+    sizing=bonded.SHEET,
     natural_input="Lf",
     caution=materials.NO_MEMBER_CHECK,
     remarks=("The load is for debonding: check the FRP for rupture too.",),
