@@ -1,9 +1,17 @@
 """What every result that is a table can do: print briefly, show in a notebook, and become a data frame."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 MAX_ROWS_SHOWN = 60
+
+# Marks on a method's name, in tables and figures.
+FLATTERED, UNCONFIRMED = "*", "†"
+MARKS = {FLATTERED: "fitted to some of these tests", UNCONFIRMED: "rests on an unconfirmed part"}
 
 
 class Tabular(ABC):
@@ -17,25 +25,66 @@ class Tabular(ABC):
     def summary(self) -> str:
         """One line that says what this is, with its main figure."""
 
+    def remarks(self) -> Sequence[str]:
+        """What a reader of the table must know. A notebook shows these under it."""
+        return ()
+
     def to_frame(self) -> Any:
-        """The table as a pandas data frame."""
+        """The table as a pandas data frame.
+
+        >>> Table("two tests", {"Pu": [12.5, 14.0]}).to_frame().shape
+        (2, 1)
+        """
         import pandas
 
         return pandas.DataFrame(self.table())
+
+    def save(self, path: str | Path) -> None:
+        """Write the table, as a workbook if the name ends in .xlsx, and otherwise as CSV."""
+        from frpbond.tables.writer import write_table
+
+        write_table(path, self.table())
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        from html import escape
-
-        def line(tag: str, cells: Any) -> str:
-            texts = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
-            return f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in texts)}</tr>"
-
         table = self.table()
         rows = zip(*(column[:MAX_ROWS_SHOWN] for column in table.values()), strict=True)
         hidden = max(map(len, table.values()), default=0) - MAX_ROWS_SHOWN
-        more = f"<p>and {hidden:,} more rows</p>" * (hidden > 0)
-        body = line("th", table) + "".join(line("td", row) for row in rows)
-        return f"<p>{escape(self.summary())}</p><table>{body}</table>{more}"
+        body = "".join(
+            f"<tr>{cells}</tr>" for cells in (_tags("th", table), *(_tags("td", row) for row in rows))
+        )
+        below = [*[f"and {hidden:,} more rows"] * (hidden > 0), *self.remarks()]
+        # Those classes keep a notebook from reading a $ in a user's text as mathematics.
+        content = f"{_tags('p', [self.summary()])}<table>{body}</table>{_tags('p', below)}"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Tabular):
+    """A result that is nothing but its columns. `table["name"]` gives one."""
+
+    title: str
+    columns: dict[str, Any]
+
+    def table(self) -> dict[str, Any]:
+        return self.columns
+
+    def summary(self) -> str:
+        return self.title
+
+    def __getitem__(self, name: str) -> Any:
+        return self.columns[name]
+
+
+def _tags(tag: str, cells: Any) -> str:
+    from html import escape
+
+    return "".join(f"<{tag}>{escape(_text(cell))}</{tag}>" for cell in cells)
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell:.0f}" if 1e4 <= abs(cell) < 1e9 else f"{cell:.4g}"
+    return "" if cell is None else str(cell)

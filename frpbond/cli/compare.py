@@ -1,90 +1,99 @@
 """`frpbond compare`."""
 
 import argparse
-import math
 
 from frpbond.cli import options
-from frpbond.cli.terminal import Progress, format_table, note, paragraph, print_json, records
+from frpbond.cli.parser import Parser
+from frpbond.cli.plotting import add_plot, check_plot
+from frpbond.cli.terminal import Progress, format_table, note, paragraph, print_json, printable, records
+from frpbond.errors import InputError
+from frpbond.evaluate.reliability import BETA
 from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
+from frpbond.report.comparison_table import footnotes, grids
 from frpbond.tables.writer import write_table
-from frpbond.workflows.compare import REFIT, Comparison, compare
+from frpbond.workflows.compare import compare
+from frpbond.workflows.compare.comparison import FIGURES, Comparison
 from frpbond.workflows.executors import local_pool
 
-EXAMPLE = "frpbond compare sheet tests.xlsx -o scores.csv --plot parity.png"
-
-# Each score's heading and number format.
-COLUMNS = {
-    "mean_ratio": ("test/predicted", ".2f"),
-    "cov": ("CoV %", ".0f"),
-    "overpredicted": ("over %", ".0f"),
-    "mape": ("MAPE %", ".1f"),
-    "rmse": ("RMSE", ".3g"),
-    "r2": ("R2", ".2f"),
-}
+EXAMPLE = "frpbond compare sheet tests.xlsx --methods recommended,chen-teng -o scores.tex --plot parity.pdf"
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     options.add_tests(parser)
-    parser.add_argument(
-        "--model", action="append", default=[], metavar="FILE", help="also score this; repeatable"
-    )
-    parser.add_argument(
+    options.add_extra(parser)
+    add = parser.add_argument
+    add("--methods", metavar="NAMES", help="only these equations and models, as a,b,c (default: all)")
+    add("--model", action="append", default=[], metavar="FILE", help="also score this; repeatable")
+    add(
         "--refit",
-        default=",".join(REFIT),
         metavar="NAMES",
         help="the models to fit to your tests in folds, as a,b,c or none (default: all)",
     )
+    add("--by", metavar="COLUMN", help="also score each group of tests that share a value in this column")
+    add(
+        "--beta",
+        type=float,
+        nargs="?",
+        const=BETA,
+        metavar="INDEX",
+        help=f"show each method's resistance factor for this reliability index (alone: {BETA})",
+    )
     options.add_seed(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", help="write the table, as CSV or .xlsx")
-    parser.add_argument("--plot", metavar="FILE", help="draw parity plots (.png, .svg, .pdf)")
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write the table, as CSV, .xlsx, LaTeX (.tex) or Markdown (.md)",
+    )
+    add("--predictions", metavar="FILE", help="write each test's prediction by every method, as CSV or .xlsx")
+    add_plot(parser, "parity plots or, for many methods, their ranking", FIGURES)
     options.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    refuse_overwrite([args.output, args.plot], [args.file, *args.model])
+    refuse_overwrite([args.output, args.predictions, args.plot], [args.file, *args.model])
     options.check_standard_output(args, "json")
-    options.check_picture(args.plot)
+    if args.predictions == "-" and (args.json or args.output == "-"):
+        raise InputError("`--predictions -` takes the whole of standard output: name a file for it")
+    check_plot(args)
     models = {name: find_model(args.problem, name) for name in args.model}
-    problem, tests = options.read_tests(args)
-    refit = [] if args.refit == "none" else args.refit.split(",")
-    choices = {"models": models, "refit": refit, "seed": args.seed, "progress": Progress("models")}
+    tests = options.read_tests(args)[1]
+    choices = {name: getattr(args, name) for name in ("methods", "refit", "beta", "seed")}
     with local_pool() as pool:
-        comparison = compare(problem, tests.columns, tests.series, executor=pool, **choices)
+        comparison = compare(tests, models=models, progress=Progress("models"), executor=pool, **choices)
     if args.output:
-        write_table(args.output, comparison.table())
+        comparison.save(args.output)
+    if args.predictions:
+        write_table(args.predictions, comparison.predictions.table(), beside=tests)
     if args.plot:
-        from frpbond.report.comparison_figure import draw_comparison
-
-        draw_comparison(args.plot, comparison)
+        comparison.plot(args.plot, figure=args.figure, width=args.width)
     if args.json:
-        print_json({"methods": records(comparison.table()), "notes": comparison.notes})
-    elif args.output == "-":
+        print_json(document(comparison))
+    elif "-" in (args.output, args.predictions):
         note(*comparison.notes)
     else:
         print(summary(comparison))
 
 
+def document(comparison: Comparison) -> dict[str, object]:
+    return {
+        "methods": records(comparison.scores(comparison.entries)),
+        "groups": {
+            label: records(comparison.scores(entries)) for label, entries in comparison.groups.items()
+        },
+        "beta": comparison.beta,
+        "notes": comparison.notes,
+        "reading": comparison.reading and comparison.reading.to_dict(),
+    }
+
+
 def summary(comparison: Comparison) -> str:
-    rows, kind = [], ""
-    for entry in comparison.entries:
-        if entry.kind != kind:
-            kind = entry.kind
-            rows.append([kind.capitalize(), *[""] * (len(COLUMNS) + 1)])
-        cells = [_cell(*entry.scores[score], style) for score, (_, style) in COLUMNS.items()]
-        rows.append([f"  {entry.name}", f"{entry.tests:,}", *cells])
-    key = (
-        f"± is half the 90% interval, from resampling {comparison.grouping.unit}. `over` is the share of tests "
-        f"that fell short of the prediction. RMSE is in {comparison.problem.target.unit or 'the unit of the target'}."
-    )
-    table = format_table(["", "tests", *(heading for heading, _ in COLUMNS.values())], rows)
-    return "\n".join([table, "", *map(paragraph, [key, *comparison.notes])])
-
-
-def _cell(value: float, low: float, high: float, style: str) -> str:
-    """A score, with half its interval if it has one."""
-    if math.isnan(value):
-        return "-"
-    if math.isnan(low) or math.isnan(high):
-        return f"{value:{style}}"
-    return f"{value:{style}} ±{(high - low) / 2:{style.replace('3g', '2g')}}"
+    blocks: list[str] = []
+    for caption, header, sections in grids(comparison):
+        rows = []
+        for heading, section in sections.items():
+            rows.append([heading, *[""] * (len(header) - 1)])
+            rows += [[f"  {printable(name)}", *cells] for name, *cells in section]
+        blocks += [caption] * bool(blocks) + [format_table(list(map(printable, header)), rows)]
+    return "\n\n".join([*blocks, "\n".join(paragraph(printable(text)) for text in footnotes(comparison))])

@@ -69,6 +69,11 @@ def picture_format(path: str | Path) -> str:
     return suffix
 
 
+def check_choice(figure: str | None, choices: Sequence[str]) -> None:
+    if figure not in (None, *choices):
+        raise InputError(f"there is no figure {figure!r}; choose from {', '.join(choices)}")
+
+
 def panels_across(width: float) -> int:
     """How many small panels fit side by side in `width` mm."""
     if not MIN_WIDTH <= width <= MAX_WIDTH:

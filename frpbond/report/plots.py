@@ -15,12 +15,12 @@ from frpbond.arrays import Array
 from frpbond.evaluate.convergence import normalised_convergence
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.units import heading
+from frpbond.results import MARKS
 
 GUIDE = "0.25"  # the colour of reference lines
 MAX_LEGEND_ENTRIES = 8  # more than this would hide the data
 MAX_NAME = 26  # characters beside an axis
 ROW_HEIGHT, AXIS_HEIGHT = 3.1, 12  # mm, in a figure for print
-UNCONFIRMED = "†"
 
 Sections = Mapping[
     str, Mapping[str, tuple[float, float, float]]
@@ -46,23 +46,32 @@ def shortened(name: str, most: int = MAX_NAME) -> str:
     return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
 
 
-def marked(name: str, unconfirmed: str) -> str:
-    """A method's name, marked if a part of it is unconfirmed."""
-    return shortened(name) + UNCONFIRMED * bool(unconfirmed)
+def key_to(marks: str) -> list[str]:
+    """What these marks on methods' names mean."""
+    return [f"{mark} {meaning}" for mark, meaning in MARKS.items() if mark in marks]
 
 
 def parity(
-    axes: Axes, sets: Mapping[str, tuple[ArrayLike, ArrayLike]], quantity: str = "", *, log: bool = False
+    axes: Axes,
+    sets: Mapping[str, tuple[ArrayLike, ArrayLike]],
+    quantity: str = "",
+    *,
+    log: bool = False,
+    span: ArrayLike = (),
 ) -> None:
-    """Predicted against test for each named `(test, predicted)`, with the line of equality and ±20%."""
-    values = np.concatenate([np.ravel(part) for pair in sets.values() for part in pair])
+    """Predicted against test for each named `(test, predicted)`, with the line of equality and ±20%.
+
+    The axes also reach the values in `span`.
+    """
+    values = np.concatenate([np.ravel(part) for pair in (*sets.values(), [span]) for part in pair])
     values = values[np.isfinite(values)]
     for name, (test, predicted) in sets.items():
         _points(axes, test, predicted, name)
     if log and (values > 0).any():
         ends = np.array([values[values > 0].min() / 1.15, values.max() * 1.15])
-        _log_scale(axes, "x")
-        _log_scale(axes, "y")
+        axes.set(xlim=ends, ylim=ends)
+        log_scale(axes, "x")
+        log_scale(axes, "y")
     else:
         ends = np.array([values.min(initial=0), values.max(initial=0) or 1.0]) * 1.05
     axes.plot(ends, ends, color=GUIDE, linewidth=0.9)
@@ -80,7 +89,7 @@ def ratio_against_input(
         _points(axes, values, np.ravel(predicted) / np.ravel(test))
     axes.axhline(1, color=GUIDE, linewidth=0.9)
     if log:
-        _log_scale(axes, "x")
+        log_scale(axes, "x")
     set_labels(axes, label, "Predicted / test")
 
 
@@ -103,7 +112,7 @@ def curves(
     if x is None or np.asarray(x).dtype.kind == "i":
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     if log:
-        _log_scale(axes, "y")
+        log_scale(axes, "y")
     set_labels(axes, xlabel, ylabel)
 
 
@@ -178,8 +187,6 @@ def dots(axes: Axes, sections: Sections, label: str) -> None:
     axes.tick_params(axis="y", length=0)
     axes.spines.left.set_visible(False)
     axes.set_ylim(len(names) - 0.4, -0.6)
-    if any(name.endswith(UNCONFIRMED) for name in names):
-        label += f"\n{UNCONFIRMED} rests on an unconfirmed part"
     set_labels(axes, label, "")
 
 
@@ -228,10 +235,17 @@ def _swarm(values: Array, span: float, bins: int = 80) -> Array:
 
 def response_curve(axes: Axes, values: ArrayLike, responses: Array, xlabel: str, ylabel: str) -> None:
     """The median of the curves from `sensitivity.response_curves`, in a band that holds the middle 80%."""
-    low, middle, high = np.quantile(np.atleast_2d(responses), [0.1, 0.5, 0.9], axis=0)
+    low, middle, high = curve_quantiles(responses, [0.1, 0.5, 0.9])
     axes.fill_between(np.asarray(values), low, high, color="C0", alpha=0.18, linewidth=0)
     axes.plot(np.asarray(values), middle, color="C0")
     set_labels(axes, xlabel, ylabel)
+
+
+def curve_quantiles(responses: Array, levels: Any) -> Array:
+    """Over the curves that have a value at each place, and NaN where none has."""
+    curves = np.atleast_2d(responses)
+    known = np.isfinite(curves).any(axis=0)
+    return np.where(known, np.nanquantile(np.where(known, curves, 0), levels, axis=0), np.nan)
 
 
 def _points(axes: Axes, x: ArrayLike, y: ArrayLike, name: str = "") -> None:
@@ -248,13 +262,14 @@ def _points(axes: Axes, x: ArrayLike, y: ArrayLike, name: str = "") -> None:
     )
 
 
-def _log_scale(axes: Axes, which: str) -> None:
-    """A log axis labelled in plain numbers, with 2s and 5s where it spans few decades."""
+def log_scale(axes: Axes, which: str) -> None:
+    """A log axis labelled in plain numbers, with some between the powers of ten where it spans few decades."""
     axes.set(**{f"{which}scale": "log"})
     axis = axes.xaxis if which == "x" else axes.yaxis
     low, high = axis.get_view_interval()
     if high < 1000 * low:
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        subs = (1, 2, 3, 5) if high < 10 * low else (1, 2, 5) if high < 100 * low else (1, 3)
+        axis.set_major_locator(LogLocator(subs=subs))
     axis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axis.set_minor_formatter(NullFormatter())
 

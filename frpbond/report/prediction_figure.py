@@ -11,6 +11,7 @@ from frpbond.models.model import Prediction
 from frpbond.problems.quantity import Quantity
 from frpbond.report import plots
 from frpbond.report.figure import COLUMN_WIDTH, Picture, print_figure
+from frpbond.results import UNCONFIRMED
 
 MAX_SPECIMENS = 2000  # more are thinned
 MIN_CURVE = 8  # specimens, to join them by a line
@@ -75,8 +76,9 @@ def _methods(path: str | Path | None, prediction: Prediction, width: float) -> P
         if not np.isnan(value := outcome.value[0]):
             equation = outcome.equation
             rows = sections.setdefault(f"{equation.basis.capitalize()} equations", {})
-            rows[plots.marked(equation.name, "")] = (value, np.nan, np.nan)
+            rows[equation.name + UNCONFIRMED * bool(equation.unconfirmed)] = (value, np.nan, np.nan)
     with print_figure(path, width, [plots.dots_height(sections)]) as (page, (axes,)):
-        plots.dots(axes, sections, plots.titled(model.problem.target))
+        key = plots.key_to("".join(name[-1] for rows in sections.values() for name in rows))
+        plots.dots(axes, sections, "\n".join([plots.titled(model.problem.target), *key]))
         axes.axvline(one["predicted"], color="C0", linewidth=0.5)
     return page
