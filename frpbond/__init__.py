@@ -1,4 +1,11 @@
-"""Strength of FRP bonded to concrete and masonry, of FRP bars, and of FRP-reinforced beams in shear."""
+"""Strength of FRP bonded to concrete and masonry, of FRP bars, and of FRP-reinforced and strengthened beams.
+
+Each function does what the command of its name does.
+
+>>> import frpbond
+>>> frpbond.predict("sheet", model="chen-teng", bc=200, fc=40.1, bf=100, Ef=240, tf=0.1178, Lf=150)
+<Prediction: Pu = 18.07 kN, in domain>
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,13 +13,32 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from frpbond.api import calibrate, compare, design, predict, train
+    from frpbond.api import calibrate, compare, design, explain, export, predict, study, train
     from frpbond.errors import InputError
     from frpbond.models.catalogue import load
+    from frpbond.models.model import Model, Prediction
 
-__all__ = ["InputError", "calibrate", "compare", "design", "load", "predict", "train"]
+__all__ = [
+    "InputError",
+    "Model",
+    "Prediction",
+    "calibrate",
+    "compare",
+    "design",
+    "explain",
+    "export",
+    "load",
+    "predict",
+    "study",
+    "train",
+]
 
-_MODULES = {"InputError": "errors", "load": "models.catalogue"}
+_MODULES = {
+    "InputError": "errors",
+    "Model": "models.model",
+    "Prediction": "models.model",
+    "load": "models.catalogue",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,24 +1,39 @@
 """The functions of `frpbond` itself. Each does what the command of its name does, and raises InputError alike.
 
-`tests` is the path of a CSV file or a workbook, or a mapping or data frame of columns. `reading` takes the fields of
-`ReadOptions`: sheet, encoding, columns, decimal and skip_bad_rows.
+`tests` is the path of a CSV file or a workbook, or a mapping or data frame of columns. With it go:
+
+    reading     how to read it: the fields of `ReadOptions`, such as {"sheet": "Tests", "columns": {"Pu": "Load"}}
+    where       the rows to keep, as {column: a value, or a list of values}
+    extra       further columns to learn from, numbers or categories
+    target      the column to predict, in a custom table
+    **inputs    the value, for every row, of an input that has no column
+
+A workflow is imported only when it is called, which keeps a first prediction quick.
 """
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from frpbond.models.catalogue import find_model
+from frpbond.errors import InputError
+from frpbond.models.catalogue import find_model, load
 from frpbond.models.model import Model, Prediction
 from frpbond.models.predictors.protocol import RECOMMENDED
-from frpbond.problems.problem import Problem
 
 if TYPE_CHECKING:
+    from frpbond.learn.base import Regressor
     from frpbond.tables.source import Source
-    from frpbond.tables.specimens import Specimens
     from frpbond.workflows.compare import Comparison
     from frpbond.workflows.design import Design
+    from frpbond.workflows.explain import Explanation
+    from frpbond.workflows.study import Results
+
+Keywords = Mapping[str, Any] | None
+Names = str | Sequence[str]
+AnyModel = str | Path | Model
 
 
 def predict(
@@ -26,8 +41,9 @@ def predict(
     specimens: "Source | None" = None,
     /,
     *,
-    model: str | Path | Model = RECOMMENDED,
-    reading: Mapping[str, Any] | None = None,
+    model: AnyModel = RECOMMENDED,
+    where: Keywords = None,
+    reading: Keywords = None,
     **inputs: Any,
 ) -> Prediction:
     """Predict from numbers, arrays or text such as "5800psi", which broadcast together, or from a table.
@@ -37,72 +53,191 @@ def predict(
     """
     found = find_model(problem, model)
     if specimens is None:
+        if where or reading:
+            raise InputError("where and reading apply to a table: give one after the problem")
         return found.predict(**inputs)
-    from frpbond.tables.specimens import ReadOptions, read_specimens
+    from frpbond.workflows.reading import read_table
 
-    table = read_specimens(specimens, found.problem, options=ReadOptions(**reading or {}), given=inputs)
-    _warn(table)
-    return found.predict_columns(table.columns, row_numbers=table.rows)
+    table = read_table(found.problem, specimens, reading, where=where, inputs=inputs, with_target=False)
+    return found.predict_specimens(table)
 
 
 def train(
     problem: str,
     tests: "Source",
     *,
-    model: str = RECOMMENDED,
-    settings: Mapping[str, Any] | None = None,
+    model: "str | Regressor" = RECOMMENDED,
+    settings: Keywords = None,
     seed: int = 0,
     folds: int = 10,
+    force: bool = False,
     target: str | None = None,
-    reading: Mapping[str, Any] | None = None,
+    extra: Names = (),
+    where: Keywords = None,
+    reading: Keywords = None,
+    **inputs: Any,
 ) -> Model:
-    """Fit a model. Its card has its error on held-out tests. `target` names a custom table's."""
-    from frpbond.workflows.reading import table_name
+    """Fit a model, named or given as an estimator such as `MARS(max_terms=7)`. Its card has its held-out error.
+
+    A model that errs over twice as much as its base is refused, unless `force` is true.
+
+    >>> tests = {"Lf": [50, 100, 150, 200], "Pu": [14.1, 19.0, 20.2, 20.9]}
+    >>> train("sheet", tests, model="chen-teng", bc=200, fc=40, bf=100, Ef=240, tf=0.117).card.rows
+    4
+    """
+    from frpbond.workflows.reading import read_table, table_name
     from frpbond.workflows.recipes import Recipe
     from frpbond.workflows.train import train
 
-    found, table = _read(problem, tests, target, reading)
-    recipe = Recipe(model, settings or {}, seed)
-    return train(found, table.columns, table.series, recipe, folds=folds, data=table_name(tests))
+    recipe = Recipe.named(model, settings or {}, _whole("seed", seed))
+    table = read_table(problem, tests, reading, target, extra, where, inputs=inputs)
+    choices: dict[str, Any] = {"folds": _whole("folds", folds), "force": force, "data": table_name(tests)}
+    return replace(
+        train(table.problem, table.columns, table.series, recipe, **choices), reading=table.reading
+    )
 
 
 def calibrate(
     problem: str,
     tests: "Source",
     *,
-    model: str | Path | Model = RECOMMENDED,
+    model: AnyModel = RECOMMENDED,
     method: str = "bayes",
-    settings: Mapping[str, Any] | None = None,
-    reading: Mapping[str, Any] | None = None,
+    settings: Keywords = None,
+    extra: Names = (),
+    where: Keywords = None,
+    reading: Keywords = None,
+    **inputs: Any,
 ) -> Model:
-    """Adapt a model to one laboratory's tests, however few."""
+    """Adapt a model to one laboratory's tests, however few.
+
+    >>> calibrate("sheet", {"Lf": [100, 200], "Pu": [22.5, 25.1]}, bc=200, fc=40, bf=100, Ef=240, tf=0.117)
+    <Model 'recommended, calibrated' for sheet>
+    """
     from frpbond.workflows.calibrate import calibrate
-    from frpbond.workflows.reading import table_name
+    from frpbond.workflows.reading import read_table, table_name
 
     found = find_model(problem, model)
-    table = _read(found.problem, tests, None, reading)[1]
-    return calibrate(found, table.columns, method, settings, data=table_name(tests))
+    table = read_table(found.problem, tests, reading, None, extra, where, inputs=inputs)
+    adapted = calibrate(found, table.columns, method, settings, data=table_name(tests), problem=table.problem)
+    return replace(adapted, reading=table.reading)
 
 
 def compare(
     problem: str,
     tests: "Source",
     *,
-    models: Mapping[str, str | Path | Model] | None = None,
-    refit: Sequence[str] | None = None,
+    methods: Names | None = None,
+    models: Mapping[str, AnyModel] | None = None,
+    refit: Names | None = None,
+    by: str | None = None,
+    beta: float | None = None,
     seed: int = 0,
     target: str | None = None,
-    reading: Mapping[str, Any] | None = None,
+    extra: Names = (),
+    where: Keywords = None,
+    reading: Keywords = None,
+    **inputs: Any,
 ) -> "Comparison":
-    """Score every equation and shipped model, your own `models` by name, and those in `refit` (default: all)."""
-    from frpbond.workflows.compare import REFIT, compare
+    """Score the equations, the shipped models, your own `models` by name, and models refitted to these tests.
 
-    found, table = _read(problem, tests, target, reading)
-    refit = [refit] if isinstance(refit, str) else refit
-    own = {name: find_model(problem, model) for name, model in (models or {}).items()}
-    return compare(
-        found, table.columns, table.series, models=own, refit=REFIT if refit is None else refit, seed=seed
+    `methods` keeps only some. `refit` names those to refit, or is "none". `by` names a column, and scores each
+    group of tests apart too. `beta` is a reliability index, for which each method gets a resistance factor.
+
+    >>> tests = {"Lf": [50, 100, 150, 200], "Pu": [14.1, 19.0, 20.2, 20.9]}
+    >>> compare("sheet", tests, methods="chen-teng", bc=200, fc=40, bf=100, Ef=240, tf=0.117)
+    <Comparison: 1 method on 4 tests, the best being chen-teng with MAPE 12.0%>
+    """
+    from frpbond.workflows.compare import compare
+    from frpbond.workflows.reading import read_table
+
+    if not isinstance(models or {}, Mapping):
+        raise InputError('models gives each of your models a name, as in models={"mine": model}')
+    own = {str(name): find_model(problem, model) for name, model in (models or {}).items()}
+    table = read_table(problem, tests, reading, target, extra, where, by, inputs)
+    return compare(table, models=own, methods=methods, refit=refit, beta=beta, seed=_whole("seed", seed))
+
+
+def explain(
+    model: AnyModel,
+    tests: "Source | None" = None,
+    *,
+    removal: bool = False,
+    seed: int = 0,
+    where: Keywords = None,
+    reading: Keywords = None,
+    **inputs: Any,
+) -> "Explanation":
+    """How a model's inputs act, at some tests or at typical specimens. `model` is a Model, or what `load` takes.
+
+    `removal` also fits or calibrates the model again with ever fewer inputs.
+
+    >>> explain("sheet/chen-teng").to_frame().set_index("input").sensitivity[["fc", "Ef"]].round(2).tolist()
+    [0.25, 0.5]
+    """
+    from frpbond.workflows.explain import explain
+    from frpbond.workflows.reading import read_table
+
+    found = _loaded(model)
+    if tests is None and (given := [*inputs, *["where"] * bool(where), *["reading"] * bool(reading)]):
+        raise InputError(f"{given[0]} applies to a table of tests: give one after the model")
+    table = None if tests is None else read_table(found.problem, tests, reading, where=where, inputs=inputs)
+    return explain(found, table, removal=removal, seed=_whole("seed", seed))
+
+
+def study(
+    problem: str,
+    tests: "Source",
+    *,
+    model: "str | Regressor | Sequence[str | Regressor]" = RECOMMENDED,
+    settings: Keywords = None,
+    grid: Mapping[str, Iterable[Any]] | None = None,
+    repeats: int = 20,
+    split: str = "series",
+    test_fraction: float = 0.3,
+    seed: int = 0,
+    metric: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    study_file: str | Path | None = None,
+    target: str | None = None,
+    extra: Names = (),
+    where: Keywords = None,
+    reading: Keywords = None,
+    **inputs: Any,
+) -> "Results":
+    """Score each model, with every combination of the settings in `grid`, over repeated splits.
+
+    It runs in this process, in `workers` others, or on a Dask `scheduler`. With `study_file` it saves its runs
+    there, and resumes from them.
+
+    >>> tests = {"Lf": range(50, 250, 10), "Pu": [14 + row / 3 for row in range(20)]}
+    >>> specimen = {"bc": 200, "fc": 40, "bf": 100, "Ef": 240, "tf": 0.117}
+    >>> study("sheet", tests, model="elm", grid={"hidden": [2, 4]}, repeats=3, **specimen).scores("mape").shape
+    (2, 3)
+    """
+    from frpbond.workflows.reading import read_table
+    from frpbond.workflows.study import study_tests
+
+    table = read_table(problem, tests, reading, target, extra, where, inputs=inputs)
+    results = study_tests(
+        table.problem,
+        table,
+        model=model,
+        settings=settings,
+        grid=grid,
+        repeats=_whole("repeats", repeats),
+        split=split,
+        test_fraction=test_fraction,
+        seed=_whole("seed", seed),
+        metric=metric,
+        workers=workers,
+        scheduler=scheduler,
+        study_file=study_file,
     )
+    for note in results.notes:
+        warnings.warn(note, stacklevel=2)
+    return results
 
 
 def design(
@@ -121,17 +256,26 @@ def design(
     return design(find_model(problem, model), inputs, load=load, gamma=gamma, ffu=ffu)
 
 
-def _read(
-    problem: str | Problem, tests: "Source", target: str | None, reading: Mapping[str, Any] | None
-) -> "tuple[Problem, Specimens]":
-    from frpbond.tables.specimens import ReadOptions
-    from frpbond.workflows.reading import read_tests
+def export(model: AnyModel, to: str, path: str | Path | None = None) -> str | None:
+    """A model as "python", "c" or "excel". It is written to `path` or, without one, returned as text.
 
-    found, table = read_tests(problem, tests, target, ReadOptions(**reading or {}))
-    _warn(table, depth=4)
-    return found, table
+    >>> "def predict(" in export("sheet/chen-teng", to="python")
+    True
+    """
+    from frpbond.files import refuse_overwrite
+    from frpbond.models.export import export_model
+
+    refuse_overwrite([path], [] if isinstance(model, Model) else [model])
+    source = export_model(_loaded(model), to, path)
+    return source if path is None else None
 
 
-def _warn(table: "Specimens", depth: int = 3) -> None:
-    for note in table.notes:
-        warnings.warn(note, stacklevel=depth)
+def _loaded(model: AnyModel) -> Model:
+    return model if isinstance(model, Model) else load(model)
+
+
+def _whole(name: str, value: int) -> int:
+    """NumPy's integers too, which a model file could not hold."""
+    if not isinstance(value, Integral) or value < 0:
+        raise InputError(f"{name} is {value!r}: give a whole number of 0 or more")
+    return int(value)
