@@ -145,7 +145,8 @@ def _series(rng: np.random.Generator, exposure: Factors, specimens: Factors) -> 
     )
     unexposed = chen_teng(bc=150, fc=fc, bf=bf, Ef=1000 * Ef, tf=tf, Lf=Lf)["P"] / 1000
     scatter = rng.normal(0, SERIES_SCATTER) + rng.normal(0, NOISE, len(unexposed))
-    return factors | {"Pu": np.round(unexposed * np.exp(scatter - damage(factors)), 2)}
+    given = {name: values for name, values in factors.items() if not np.isnan(values).all()}
+    return given | {"Pu": np.round(unexposed * np.exp(scatter - damage(factors)), 2)}
 
 
 def _table(parts: list[dict[str, Array]]) -> GeneratedTable:
