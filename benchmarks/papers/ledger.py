@@ -1,19 +1,17 @@
 """Published values beside ours. A verdict follows from the two values, or from the data that gave ours."""
 
-import csv
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from frpbond.arrays import Array
 from frpbond.cli.terminal import number
-
-DATA = Path(__file__).parents[2] / "data"
+from frpbond.report.papers.text import shown
+from frpbond.workflows.papers.result import Quartiles, quartiles
 
 MATCHED = "matched"
 CONTRADICTED = "contradicted"
@@ -21,21 +19,6 @@ SUBSTITUTE = "run on substitute data"
 GENERATED = "run on generated data"
 NOT_REPRODUCIBLE = "not reproducible"
 REMARK = "remark"
-
-
-class Printed:
-    """A table of data/, such as "bar/table2". Cells stay text, which keeps the digits that were printed."""
-
-    def __init__(self, name: str) -> None:
-        with (DATA / f"{name}.csv").open(encoding="utf-8", newline="") as file:
-            self.rows = list(csv.DictReader(file))
-
-    def __getitem__(self, column: str) -> Array:
-        return np.array([float(row[column] or "nan") for row in self.rows])
-
-    def row(self, **cells: str) -> dict[str, str]:
-        (found,) = (row for row in self.rows if cells.items() <= row.items())
-        return found
 
 
 @dataclass(frozen=True)
@@ -78,9 +61,9 @@ class Ledger:
     def within(self, table: str, item: str, low: float, high: float, ours: ArrayLike) -> None:
         """Matched if all our values lie in the range that the paper states or implies."""
         least, most = np.min(ours), np.max(ours)
-        shown = " to ".join(dict.fromkeys([number(least), number(most)]))
+        ours_range = " to ".join(dict.fromkeys([number(least), number(most)]))
         stated = f"at least {low:g}" if np.isinf(high) else f"{low:g} to {high:g}"
-        self._judge(table, item, stated, shown, bool(low <= least and most <= high))
+        self._judge(table, item, stated, ours_range, bool(low <= least and most <= high))
 
     def rerun(
         self,
@@ -93,8 +76,8 @@ class Ledger:
         generated: bool = False,
     ) -> None:
         """Our value on other tests, which can neither match nor contradict. Runs show as `spread` does."""
-        shown = ("" if values is None else spread(values) for values in (ours, unseen))
-        self.entries.append(Entry(table, item, published, *shown, GENERATED if generated else SUBSTITUTE))
+        scores = ("" if values is None else spread(values) for values in (ours, unseen))
+        self.entries.append(Entry(table, item, published, *scores, GENERATED if generated else SUBSTITUTE))
 
     def missing(self, table: str, item: str, reason: str) -> None:
         self.entries.append(Entry(table, f"{item}: {reason}", "", "", "", NOT_REPRODUCIBLE))
@@ -116,16 +99,10 @@ class Ledger:
         self.entries.append(Entry(table, item, published, ours, "", MATCHED if agree else otherwise))
 
 
-def spread(values: ArrayLike) -> str:
-    """Text or one number as it is, and several runs as "median (lower quartile to upper quartile)"."""
-    if isinstance(values, str | int):
-        return str(values)
-    runs = np.ravel(np.asarray(values, dtype=float))
-    runs = runs[~np.isnan(runs)]
-    if len(runs) <= 1:
-        return number(runs[0] if len(runs) else None, 3)
-    low, middle, high = (number(value, 3) for value in np.quantile(runs, [0.25, 0.5, 0.75]))
-    return f"{middle} ({low} to {high})"
+def spread(runs: ArrayLike) -> str:
+    """Several runs as "median (lower quartile to upper quartile)"."""
+    cell = quartiles(runs)
+    return "{} ({} to {})".format(*map(shown, cell)) if isinstance(cell, Quartiles) else shown(cell)
 
 
 def listed(values: Sequence[object] | Array) -> str:

@@ -2,14 +2,15 @@
 
 import csv
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from benchmarks.papers import ledger as verdicts
-from benchmarks.papers.__main__ import PAPERS, benchmark, main
+from benchmarks.papers.__main__ import PAPERS, check_printed, main
 from benchmarks.papers.ledger import CONTRADICTED, MATCHED, NOT_REPRODUCIBLE, REMARK, Ledger, spread
 from benchmarks.papers.printed import bar
+from frpbond.workflows.papers import published
 
 # Paper, words of the item, our values in order, and their verdict.
 RECOMPUTED = [
@@ -24,7 +25,7 @@ RECOMPUTED = [
     ("masonry", "Mansouri: R² as", [0.97082], CONTRADICTED),
     ("bar", "follow from their prediction", [44, 44], MATCHED),
     ("bar", "is closer", [26], REMARK),
-    ("bar", "squared correlation", [0.925476, 0.945104], MATCHED),
+    ("bar", "Squared correlation", [0.925476, 0.945104], MATCHED),
     ("bar", "1 - SSE/SST", [0.909772, 0.931803], REMARK),
     ("bar", "test: MSE", [1.549043, 1.170820], MATCHED),
     ("bar", "test: MAPE", [15.590392, 13.953959], MATCHED),
@@ -44,7 +45,7 @@ RECOMPUTED = [
 
 @pytest.fixture(scope="module")
 def ledgers():
-    return {paper: benchmark(paper, "printed", None) for paper in PAPERS}
+    return {paper: check_printed(paper) for paper in PAPERS}
 
 
 @pytest.mark.parametrize(("paper", "words", "values", "verdict"), RECOMPUTED)
@@ -62,7 +63,7 @@ def test_mars_and_m5_recover_the_masonry_papers_formulas(ledgers):
 
 
 def test_the_manual_gives_each_table_its_computed_verdicts(ledgers):
-    page = (verdicts.DATA.parent / "docs/papers.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/papers.md").read_text(encoding="utf-8")
     for paper, ledger in ledgers.items():
         section = page.split(f"\n## {paper.capitalize()}\n")[1].split("\n## ")[0]
         rows = dict(line.split(" | ")[:2] for line in section.splitlines() if line.startswith("| "))
@@ -72,10 +73,10 @@ def test_the_manual_gives_each_table_its_computed_verdicts(ledgers):
 
 
 def test_a_changed_cell_changes_the_verdicts(tmp_path, monkeypatch):
-    shutil.copytree(verdicts.DATA / "bar", tmp_path / "bar")
+    shutil.copytree(published.FOLDER / "bar", tmp_path / "bar")
     table = tmp_path / "bar/table2.csv"
     table.write_text(table.read_text().replace("\n2,11.5,12.60,", "\n2,11.5,16.20,"))
-    monkeypatch.setattr(verdicts, "DATA", tmp_path)
+    monkeypatch.setattr(published, "FOLDER", tmp_path)
     bar.check(ledger := Ledger())
     wrong = [entry.item for entry in ledger.entries if entry.verdict == CONTRADICTED]
     assert len(wrong) == 6 and all(item.startswith("ELM") for item in wrong)
@@ -83,18 +84,17 @@ def test_a_changed_cell_changes_the_verdicts(tmp_path, monkeypatch):
 
 def test_verdicts_follow_the_printed_digits():
     ledger = Ledger()
-    for published, ours in [("1.170", 1.1708), ("1.170", 1.172), ("1.17", 1.172), ("1.17", np.nan)]:
-        ledger.compare("Table 1", "", published, ours)
+    for printed, ours in [("1.170", 1.1708), ("1.170", 1.172), ("1.17", 1.172), ("1.17", np.nan)]:
+        ledger.compare("Table 1", "", printed, ours)
     assert [entry.verdict for entry in ledger.entries] == [MATCHED, CONTRADICTED, MATCHED, CONTRADICTED]
     assert spread([1, 2, 3, 4, 500, np.nan]) == "3.00 (2.00 to 4.00)"
 
 
-def test_the_command_writes_a_table_and_figures(databases, tmp_path):
+def test_the_benchmark_writes_its_verdicts_beside_the_commands_page(databases, tmp_path):
     assert main(["bar", "--quick", "-o", str(tmp_path)]) == 0
     with (tmp_path / "bar.csv").open(encoding="utf-8") as file:
-        reruns = [row for row in csv.DictReader(file) if row["unseen"]]
-    assert {row["verdict"] for row in reruns} == {verdicts.SUBSTITUTE}
-    assert len(list(tmp_path.glob("bar_*.png"))) == 2
+        assert {row["verdict"] for row in csv.DictReader(file)} == {MATCHED, NOT_REPRODUCIBLE, REMARK}
+    assert "substitute data" in (tmp_path / "bar.html").read_text(encoding="utf-8")
 
 
 def test_absent_databases_get_one_message(tmp_path, monkeypatch, capsys):

@@ -2,19 +2,12 @@
 
 import numpy as np
 
-from benchmarks.papers.ledger import NOT_REPRODUCIBLE, Ledger, Printed
+from benchmarks.papers.ledger import NOT_REPRODUCIBLE, Ledger
 from frpbond.evaluate import metrics
 from frpbond.evaluate.splits import replicate_groups
+from frpbond.workflows.papers.published import Printed
+from frpbond.workflows.papers.whole.bar import MODELS, SCORES
 
-MODELS = {"elm": "ELM", "pso_elm": "PSO-ELM"}
-SCORES = {
-    "r2": ("R² as squared correlation", metrics.squared_correlation),
-    "mse": ("MSE", metrics.mse),
-    "rmse": ("RMSE", metrics.rmse),
-    "mae": ("MAE", metrics.mae),
-    "mape": ("MAPE %", metrics.mape),
-}
-MEAN_RATIOS = {"elm": "1.022", "pso_elm": "1.014"}  # section 3.4
 ROUNDING = 0.005  # of a printed prediction in MPa, and of a printed error in %
 
 
@@ -26,8 +19,9 @@ def check(ledger: Ledger) -> None:
         gaps = np.abs(100 * np.abs(predicted / tau - 1) - tests[f"{model}_error"])
         agreeing = np.sum(gaps <= 100 * ROUNDING / tau + ROUNDING)
         ledger.same("Table 2", f"{name}: errors that follow from their prediction", len(tau), agreeing)
-        for column, (label, metric) in SCORES.items():
-            ledger.compare("Table 3", f"{name}, test: {label}", printed[column], metric(tau, predicted))
+        for label, metric, key in SCORES:
+            if key in printed:
+                ledger.compare("Table 3", f"{name}, test: {label}", printed[key], metric(tau, predicted))
         ledger.remark(
             "Table 3", f"{name}, test: R² as 1 - SSE/SST", printed["r2"], metrics.r2(tau, predicted)
         )
@@ -37,7 +31,11 @@ def check(ledger: Ledger) -> None:
         ]:
             item = f"{name}: mean ratio, read as {label} of the test rows"
             ledger.compare(
-                "Figure 6", item, MEAN_RATIOS[model], metric(tau, predicted), otherwise=NOT_REPRODUCIBLE
+                "Figure 6",
+                item,
+                Printed("bar/text").quoted(f"{model}_mean_ratio"),
+                metric(tau, predicted),
+                otherwise=NOT_REPRODUCIBLE,
             )
     closer = np.sum(tests["pso_elm_error"] < tests["elm_error"])
     ledger.remark("Table 2", "rows on which PSO-ELM is closer", "", closer)

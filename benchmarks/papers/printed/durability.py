@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from benchmarks.papers.ledger import Ledger, Printed, listed
+from benchmarks.papers.ledger import Ledger, listed
 from frpbond.arrays import Array
 from frpbond.equations.durability import elongation, surface_density
 from frpbond.evaluate import metrics
 from frpbond.evaluate.importance import ranking, remove_in_order
 from frpbond.workflows.papers import durability
+from frpbond.workflows.papers.published import Printed
 
 RANKING = "6 7 2 10 18 11 5 1 12 4 13 17 19 9 15 3 16 8 14"  # section 4
 FIGURE_4 = {3: "0.9137", 4: "0.9472"}  # the R² quoted, by the run that gives it
@@ -52,7 +53,12 @@ def _predictions(ledger: Ledger) -> Array:
             )
             ledger.compare("Figure 4", f"run {run}: R² by equation 5", quoted, durability.clipped_r2(t, p))
     mean = np.mean([durability.clipped_r2(t, p) for t, p in zip(true, predicted, strict=True)])
-    ledger.remark("Text", "test R², beside the mean of Table 5's six runs", "0.88", mean)
+    ledger.remark(
+        "Text",
+        "test R², beside the mean of Table 5's six runs",
+        Printed("durability/text").quoted("test_r2"),
+        mean,
+    )
     return true[0]
 
 

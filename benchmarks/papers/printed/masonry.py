@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from benchmarks.papers.ledger import NOT_REPRODUCIBLE, Ledger, Printed
+from benchmarks.papers.ledger import NOT_REPRODUCIBLE, Ledger
 from frpbond.arrays import Array
 from frpbond.equations.equation import Terms
 from frpbond.equations.masonry_fits import TESTED, kamgar_m5, kamgar_mars
@@ -14,9 +14,9 @@ from frpbond.learn import MARS, M5Tree
 from frpbond.learn.mars.terms import Factor
 from frpbond.problems import get_problem
 from frpbond.workflows.papers.masonry import REGROUPED
+from frpbond.workflows.papers.published import Printed
 
-TESTS = 134
-ANN_CORRELATION = "0.99382"  # the summary's value for all tests
+TESTS = int(Printed("masonry/text").quoted("tests"))
 SAMPLES, SEEDS = 5000, range(5)
 NEAR = 0.01  # of an input's range for a knot, and of a coefficient
 
@@ -41,7 +41,7 @@ def sample(formula: Callable[..., Terms], count: int, seed: int) -> tuple[Array,
 
 
 def _models(ledger: Ledger) -> None:
-    equations = [e for e in get_problem("masonry").equations if not e.name.startswith("kamgar")]
+    equations = [e for e in get_problem("masonry").equations if not (e.code or e.name.startswith("kamgar"))]
     ledger.same("Table 1", "models", 17, len(equations))
     for equation in equations:
         if equation.unavailable:
@@ -61,7 +61,10 @@ def _statistics(ledger: Ledger) -> None:
 
 def _scores(ledger: Ledger) -> None:
     four, five = Printed("masonry/table4"), Printed("masonry/table5")
-    for row in [{"model": "ANN", "correlation": ANN_CORRELATION}, *five.rows]:
+    for row in [
+        {"model": "ANN", "correlation": Printed("masonry/text").quoted("ann_correlation")},
+        *five.rows,
+    ]:
         model, R = row["model"], float(row["correlation"])
         printed = four.row(model=model)
         # Half a last digit of R, doubled by squaring, and half a last digit of R².

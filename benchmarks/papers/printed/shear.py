@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from benchmarks.papers.ledger import Ledger, Printed
+from benchmarks.papers.ledger import Ledger
 from frpbond.evaluate.splits import random_split
 from frpbond.learn.network import Network
 from frpbond.workflows.papers import shear
+from frpbond.workflows.papers.published import Printed
 
 DEVIATIONS = {"training": "18.56", "test": "23.37", "all": "20.05"}  # of the errors, in section 5.3
 

@@ -4,13 +4,14 @@ from itertools import permutations, product
 
 import numpy as np
 
-from benchmarks.papers.ledger import Ledger, Printed, listed
+from benchmarks.papers.ledger import Ledger, listed
 from frpbond.arrays import Array
 from frpbond.evaluate import metrics
 from frpbond.learn import GABP
 from frpbond.learn.network import Network
 from frpbond.learn.scaling import Scaler
 from frpbond.workflows.papers import sheet
+from frpbond.workflows.papers.published import Printed
 
 # Table 6's columns of loads, by their names in Table 7.
 LOADS = {"test": "Pu", "network": "network", "chen_teng": "chen_teng", "neubauer_rostasy": "neubauer_rostasy"}

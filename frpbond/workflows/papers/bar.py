@@ -10,18 +10,19 @@ import numpy as np
 
 from frpbond.arrays import Array, Columns, Indices
 from frpbond.evaluate.importance import signed_importance
-from frpbond.evaluate.metrics import Metric, correlation
+from frpbond.evaluate.metrics import Metric
 from frpbond.evaluate.splits import random_folds
 from frpbond.learn import ELM, PSOELM
 from frpbond.learn.base import Regressor
-from frpbond.models.predictors.learned import seeded
+from frpbond.workflows.papers.runner import HERE, Batch, Runner
 from frpbond.workflows.papers.trial import (
     DEFAULT_REPEATS,
+    Holdouts,
     Repeats,
     Trial,
     matrix,
     out_of_fold,
-    run_trial,
+    run_trials,
     whole_groups,
 )
 
@@ -42,44 +43,36 @@ def compare_machines(
     inputs: Sequence[str] = INPUTS,
     models: dict[str, Regressor] | None = None,
     repeats: Repeats = DEFAULT_REPEATS,
+    runner: Runner = HERE,
 ) -> dict[str, Trial]:
     """Table 3: each of `models`, by default `machines()`, on the same 80/20 splits."""
-    X, whole = matrix(columns, inputs), whole_groups("bar", columns, series)
-    return {
-        name: run_trial(model, X, columns["tau"], whole, TRAINING_SHARE, repeats)
-        for name, model in (models or machines()).items()
-    }
+    X = matrix(columns, inputs)
+    holdouts = Holdouts.draw(whole_groups("bar", columns, series), TRAINING_SHARE, repeats)
+    chosen = {name: (model, X) for name, model in (models or machines()).items()}
+    return run_trials(chosen, columns["tau"], holdouts, runner)
 
 
 def cross_validate(trial: Trial, metric: Metric, repeats: Repeats = DEFAULT_REPEATS) -> Array:
     """Section 3.3's random 10-fold inside the training rows: a pooled score for each of the first splits."""
-    scores = []
-    for model, is_test, seed in zip(
-        trial.estimators, trial.is_test, repeats.seeds(repeats.rounds), strict=False
-    ):
+    return np.array([metric(*pair) for pair in cross_validated_pairs(trial, repeats)])
+
+
+def cross_validated_pairs(
+    trial: Trial, repeats: Repeats, runner: Runner = HERE, stage: str = "cross-validation"
+) -> list[tuple[Array, Array]]:
+    """(test, predicted) of the training rows, in `repeats.folds` folds, for each of the first splits."""
+    batches, all_folds = [], []
+    for is_test, seed in zip(trial.is_test, repeats.seeds(repeats.rounds), strict=False):
         X, y = trial.X[~is_test], trial.measured[~is_test]
-        folds = random_folds(len(y), repeats.folds, seed)
-        scores.append(metric(y, out_of_fold(seeded(model, seed), X, y, folds)))
-    return np.array(scores)
+        all_folds.append(folds := random_folds(len(y), repeats.folds, seed))
+        batches.append(Batch(trial.estimators[0], X, y, [(training, seed) for training, _ in folds]))
+    return [
+        (batch.y, out_of_fold((fit.predict(batch.X) for fit in fits), folds))
+        for batch, fits, folds in zip(batches, runner.fit(stage, batches), all_folds, strict=True)
+    ]
 
 
 def relative_importance(trial: Trial) -> Array:
     """Figure 8, for each split's fit: each input's share of the effect, negative where more gives less."""
     fits = zip(trial.estimators, trial.is_test, strict=True)
     return np.array([signed_importance(model.predict, trial.X[~is_test]) for model, is_test in fits])
-
-
-def statistics(columns: Columns, inputs: Sequence[str] = INPUTS) -> dict[str, dict[str, float]]:
-    """Table 1: each quantity's range, centre, sample deviation and correlation with tau."""
-    names = [*inputs, "tau"]
-    return {
-        name: {
-            "max": values.max(),
-            "min": values.min(),
-            "median": float(np.median(values)),
-            "mean": values.mean(),
-            "sd": values.std(ddof=1),
-            "correlation": correlation(values, columns["tau"]),
-        }
-        for name, values in zip(names, matrix(columns, names).T, strict=True)
-    }

@@ -25,13 +25,13 @@ from frpbond.evaluate.convergence import steps_to_convergence
 from frpbond.evaluate.importance import remove_in_order, weight_importance
 from frpbond.evaluate.splits import Fold, random_split, replicate_groups, series_folds
 from frpbond.learn import MAML, BackpropNet
-from frpbond.problems import get_problem
+from frpbond.workflows.papers.published import Printed
 from frpbond.workflows.papers.trial import matrix
 
-FACTORS = tuple(quantity.name for quantity in get_problem("durability").inputs)
+FACTORS = tuple(Printed("durability/table1").by("factor"))
 LEARNERS = ("MAML", "backprop", "pretrained")
 SPLIT = (45 / 65, 20 / 65)
-LEAST_SERIES = 10  # tests, for a series to serve as a target
+MIN_SERIES = 10  # tests, for a series to serve as a target
 
 Net = MAML | BackpropNet
 
@@ -49,6 +49,11 @@ class Table(NamedTuple):
 
     def designs(self) -> Indices:
         return replicate_groups({str(index): values for index, values in enumerate(self.X.T)})
+
+    def folds(self, count: int) -> list[Fold]:
+        """Of whole series, or of replicates if there are not several series."""
+        series = self.several_series()
+        return series_folds(self.designs() if series is None else series, count)
 
 
 def table(columns: Columns, series: Indices | None = None, inputs: Sequence[str] = FACTORS) -> Table:
@@ -153,9 +158,7 @@ class Transfer:
 
     def unseen(self) -> Array:
         """Each target test as predicted with its series, or else its replicates, kept out of fine-tuning."""
-        series = self.target.several_series()
-        groups = self.target.designs() if series is None else series
-        return self.learner.held_out(self.target, series_folds(groups, self.learner.settings.folds))
+        return self.learner.held_out(self.target, self.target.folds(self.learner.settings.folds))
 
 
 def transfer(
@@ -216,7 +219,7 @@ def across_series(
         for label in np.unique(tests.series[held]):
             rows = np.flatnonzero(tests.series == label)
             target = tests.rows(rows)
-            if len(rows) < LEAST_SERIES or not (designs := target.designs()).any():
+            if len(rows) < MIN_SERIES or not (designs := target.designs()).any():
                 continue
             training, test = random_split(len(rows), SPLIT, seed)
             predicted["random"][rows] = prepared.held_out(target, [(training, test)])

@@ -24,20 +24,22 @@ from frpbond.errors import InputError
 from frpbond.evaluate.metrics import correlation
 from frpbond.evaluate.splits import random_folds
 from frpbond.learn import MARS, LMNet, M5Tree
-from frpbond.learn.base import Regressor
+from frpbond.learn.base import Regressor, State
 from frpbond.learn.levenberg_marquardt import minimise
 from frpbond.learn.lm_net import NetworkSquares
 from frpbond.learn.network import Network
 from frpbond.learn.network_regressor import NetworkRegressor
 from frpbond.learn.scaling import Scaler
 from frpbond.problems import get_problem
+from frpbond.workflows.papers.runner import HERE, Runner
 from frpbond.workflows.papers.trial import (
     DEFAULT_REPEATS,
+    Holdouts,
     Repeats,
     Trial,
     matrix,
     outcomes,
-    run_trial,
+    run_trials,
     whole_groups,
 )
 
@@ -73,7 +75,19 @@ class _Search(NetworkRegressor):
 
     neurons: Sequence[int]
     random_state: Any
-    hidden_: int
+    search_: dict[str, Array]  # what the search saw
+
+    @property
+    def hidden_(self) -> int:
+        return len(self.layers_[0][1])
+
+    def _fitted_state(self) -> State:
+        record = {name: values.tolist() for name, values in self.search_.items()}
+        return super()._fitted_state() | {"search": record}
+
+    def _restore(self, state: State) -> None:
+        super()._restore(state)
+        self.search_ = {name: np.array(values) for name, values in state["search"].items()}
 
     def _scalers(self, rows: Array, target: Array) -> tuple[Scaler, Scaler]:
         return Scaler.to_range(rows, *SCALED_RANGE), Scaler.to_range(target, *SCALED_RANGE)
@@ -91,7 +105,8 @@ class NeuronSearch(_Search):
 
     Its rows are the 70% and the 15% for validation. The paper chooses n by R and the largest error, test rows
     included; here the least validation error chooses. After `fit`, `search_` has "validation_loss",
-    "correlation" and "largest_error" for each n, and `history_` is the chosen network's.
+    "correlation" and "largest_error" for each n, and the chosen network's "loss_by_epoch",
+    "validation_loss_by_epoch" and "damping_by_epoch".
     """
 
     def __init__(self, neurons: Sequence[int] = NEURONS, *, random_state: Any = None) -> None:
@@ -113,7 +128,8 @@ class NeuronSearch(_Search):
             zip(("validation_loss", "correlation", "largest_error"), np.array(scores).T, strict=True)
         )
         best = int(self.search_["validation_loss"].argmin())
-        self.hidden_, (theta, self.history_) = self.neurons[best], fits[best]
+        theta, history = fits[best]
+        self.search_ |= {f"{name}_by_epoch": history[name] for name in ("loss", "validation_loss", "damping")}
         self._keep(networks[best], theta)
         return self
 
@@ -145,12 +161,23 @@ class KFoldSearch(_Search):
             raise InputError(f"epochs is {self.epochs} and tolerance {self.tolerance}: both must be positive")
         rows, target = self._begin_scaled_fit(X, y)
         networks, seed = self._candidates("tanh")
-        self.ccf_ = np.array([self._ccf(network, rows, target, seed) for network in networks])
-        epochs, self.auccf_ = area_under_ccf(self.ccf_)
-        best = int(self.auccf_.argmax())
-        self.hidden_, self.epoch_ = self.neurons[best], int(epochs[best])
-        self._keep(networks[best], _weights_by_epoch(networks[best], rows, target, self.epoch_, seed)[-1])
+        self.search_ = {"ccf": np.array([self._ccf(network, rows, target, seed) for network in networks])}
+        best = networks[self.auccf_.argmax()]
+        self._keep(best, _weights_by_epoch(best, rows, target, self.epoch_, seed)[-1])
         return self
+
+    @property
+    def ccf_(self) -> Array:
+        return self.search_["ccf"]
+
+    @property
+    def auccf_(self) -> Array:
+        return area_under_ccf(self.ccf_)[1]
+
+    @property
+    def epoch_(self) -> int:
+        epochs, areas = area_under_ccf(self.ccf_)
+        return int(epochs[areas.argmax()])
 
     def _ccf(self, network: Network, X: Array, y: Array, seed: int) -> Array:
         correct = np.zeros(self.epochs)
@@ -176,22 +203,22 @@ def compare_models(
     *,
     neurons: Sequence[int] = NEURONS,
     repeats: Repeats = DEFAULT_REPEATS,
+    runner: Runner = HERE,
 ) -> dict[str, Trial]:
     """Tables 4 and 5, on F, with 15% of the rows for testing. Each search is repeated inside each split.
 
-    MARS may have products of two hinges, as in the paper's equation 5. The paper scores the part "all".
+    MARS and M5 are the textbook methods, and MARS may have products of two hinges, as in the paper's equation 5.
+    The paper scores the part "all".
     """
     X, F = regroup(columns)
-    whole = whole_groups("masonry", columns, series)
+    holdouts = Holdouts.draw(whole_groups("masonry", columns, series), TRAINING + VALIDATION, repeats)
     models: dict[str, Regressor] = {
         "ANN": NeuronSearch(neurons),
         "ANN-KFCV": KFoldSearch(neurons),
         "MARS": MARS(max_degree=2, **MARS.TEXTBOOK),
         "M5MT": M5Tree(**M5Tree.TEXTBOOK),
     }
-    return {
-        name: run_trial(model, X, F, whole, TRAINING + VALIDATION, repeats) for name, model in models.items()
-    }
+    return run_trials({name: (model, X) for name, model in models.items()}, F, holdouts, runner)
 
 
 class _Visits(NetworkSquares):

@@ -14,7 +14,16 @@ from frpbond.errors import InputError
 from frpbond.evaluate.metrics import Metric
 from frpbond.learn import BayesianNet
 from frpbond.problems import get_problem
-from frpbond.workflows.papers.trial import DEFAULT_REPEATS, Repeats, Trial, matrix, run_trial, whole_groups
+from frpbond.workflows.papers.runner import HERE, Runner
+from frpbond.workflows.papers.trial import (
+    DEFAULT_REPEATS,
+    Holdouts,
+    Repeats,
+    Trial,
+    matrix,
+    run_trials,
+    whole_groups,
+)
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.study import Results, Study
 
@@ -23,7 +32,7 @@ SPLIT = (0.7, 0.3)
 NEURONS = range(10, 21)
 RUNS = 500
 ACTIVATION = "tanh"  # its "sigmoid", read as the default hidden unit of the MATLAB toolbox that it used
-LEAST_OF_A_TYPE = 3  # beams in a run, for a score
+MIN_OF_A_TYPE = 3  # beams in a run, for a score
 
 
 def architectures(neurons: Sequence[int] = NEURONS) -> list[tuple[int, ...]]:
@@ -45,7 +54,7 @@ def plan_search(
     seed: int = 0,
 ) -> Study:
     """The search, for `run_study`: by default the paper's 66,000 fits. split="series" holds out whole series."""
-    settings = {"activation": ACTIVATION, "log": False}
+    settings = {"activation": ACTIVATION, "log": False, "base": "none"}
     layers = architectures() if hidden is None else hidden
     recipes = [Recipe("bayes", {"hidden": sizes, **settings}) for sizes in layers]
     return Study.plan(
@@ -74,10 +83,20 @@ def typical_network(
     *,
     hidden: int | tuple[int, ...] = 17,
     repeats: Repeats = DEFAULT_REPEATS,
+    runner: Runner = HERE,
 ) -> Trial:
     """One architecture with every prediction kept, for section 5.3 and for `errors_by_type`."""
-    network, whole = BayesianNet(hidden, activation=ACTIVATION), whole_groups("shear", columns, series)
-    return run_trial(network, matrix(columns, INPUTS), columns["V"], whole, SPLIT[0], repeats)
+    holdouts = Holdouts.draw(whole_groups("shear", columns, series), SPLIT[0], repeats)
+    name, network = network_name(hidden), BayesianNet(hidden, activation=ACTIVATION)
+    return run_trials({name: (network, matrix(columns, INPUTS))}, columns["V"], holdouts, runner, name)[name]
+
+
+def network_name(hidden: int | tuple[int, ...]) -> str:
+    """
+    >>> network_name(17), network_name((10, 20))
+    ('9-17-1', '9-10-20-1')
+    """
+    return "-".join(map(str, [len(INPUTS), *np.ravel(hidden), 1]))
 
 
 def errors_by_type(trial: Trial, types: ArrayLike, metric: Metric, part: str = "all") -> dict[str, Array]:
@@ -92,7 +111,7 @@ def errors_by_type(trial: Trial, types: ArrayLike, metric: Metric, part: str = "
         )
 
     def score(rows: Indices, predicted: Array) -> float:
-        return metric(trial.measured[rows], predicted[rows]) if len(rows) >= LEAST_OF_A_TYPE else np.nan
+        return metric(trial.measured[rows], predicted[rows]) if len(rows) >= MIN_OF_A_TYPE else np.nan
 
     return {
         str(label): np.array([score(rows[labels[rows] == label], run) for rows, run in trial.runs(part)])

@@ -13,13 +13,15 @@ from frpbond.evaluate import metrics
 from frpbond.evaluate.sensitivity import matched_coefficients
 from frpbond.learn import GABP
 from frpbond.learn.base import Regressor
+from frpbond.workflows.papers.runner import HERE, Runner
 from frpbond.workflows.papers.trial import (
     DEFAULT_REPEATS,
+    Holdouts,
     Repeats,
     Trial,
     matrix,
     outcomes,
-    run_trial,
+    run_trials,
     score_known,
     whole_groups,
 )
@@ -77,16 +79,15 @@ def compare_input_groups(
     groups: tuple[int, ...] = GROUPS,
     estimator: Regressor | None = None,
     repeats: Repeats = DEFAULT_REPEATS,
+    runner: Runner = HERE,
 ) -> dict[int, Trial]:
     """Table 4. By default GA-BP with Table 3's settings: 6-13-1 for group 1, and 5-11-1 for the others.
 
     The paper scores the part "all", which holds the training rows too.
     """
-    network, whole = estimator or GABP(), whole_groups("sheet", columns, series)
-    return {
-        group: run_trial(network, input_group(columns, group), columns["Pu"], whole, TRAINING_SHARE, repeats)
-        for group in groups
-    }
+    holdouts = Holdouts.draw(whole_groups("sheet", columns, series), TRAINING_SHARE, repeats)
+    models = {group: (estimator or GABP(), input_group(columns, group)) for group in groups}
+    return run_trials(models, columns["Pu"], holdouts, runner)
 
 
 def equation_loads(columns: Columns) -> dict[str, Array]:

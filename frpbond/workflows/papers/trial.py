@@ -1,7 +1,9 @@
-"""One estimator under a paper's repeated random split and on unseen series, side by side."""
+"""Estimators under a paper's repeated random split and on unseen series, side by side."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,12 +12,15 @@ from frpbond.errors import InputError
 from frpbond.evaluate.metrics import Metric
 from frpbond.evaluate.splits import Fold, random_split, series_folds
 from frpbond.learn.base import Regressor
-from frpbond.models.predictors.learned import seeded
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Outcome
 from frpbond.workflows.holdout import groups_to_hold_out
+from frpbond.workflows.papers.runner import HERE, Batch, Draw, Runner
 
 PARTS = ("training", "test", "all", "unseen")
+SPLITS_IN_BATCH = 10
+
+Name = TypeVar("Name")
 
 
 @dataclass(frozen=True)
@@ -62,31 +67,73 @@ class Trial:
         return [(self.measured[rows], run[rows]) for rows, run in self.runs(part)]
 
     def scores(self, metric: Metric, part: str) -> Array:
-        """One score for each run."""
-        return np.array([metric(*pair) for pair in self.pairs(part)])
+        """One score for each run, of the tests that have a prediction."""
+        return np.array([score_known(metric, *pair) for pair in self.pairs(part)])
 
 
-def run_trial(
-    estimator: Regressor, X: Array, y: Array, groups: Indices, training_share: float, repeats: Repeats
-) -> Trial:
-    """Fit copies of `estimator`. Equal `repeats` give every estimator the same splits."""
-    is_test, estimators = np.zeros((repeats.splits, len(y)), dtype=bool), []
-    for split, seed in enumerate(repeats.seeds(repeats.splits)):
-        training, test = random_split(len(y), (training_share, 1 - training_share), seed)
-        is_test[split, test] = True
-        estimators.append(seeded(estimator, seed).fit(X[training], y[training]))
-    predicted = np.array([fitted.predict(X) for fitted in estimators])
-    folds = series_folds(groups, repeats.folds)
-    draws = repeats.rounds if "random_state" in estimator.get_params() else 1
-    unseen = np.array([out_of_fold(seeded(estimator, seed), X, y, folds) for seed in repeats.seeds(draws)])
-    return Trial(X, y, estimators, is_test, predicted, unseen)
+class Holdouts(NamedTuple):
+    """The random splits and the folds of whole groups that every model of a comparison meets."""
+
+    is_test: Mask  # splits by rows
+    folds: list[Fold]
+    repeats: Repeats
+
+    @classmethod
+    def draw(cls, groups: Indices, training_share: float, repeats: Repeats) -> "Holdouts":
+        is_test = np.zeros((repeats.splits, len(groups)), dtype=bool)
+        for split, seed in enumerate(repeats.seeds(repeats.splits)):
+            is_test[split, random_split(len(groups), (training_share, 1 - training_share), seed)[1]] = True
+        return cls(is_test, series_folds(groups, repeats.folds), repeats)
+
+    def batches(self, rounds: int) -> list[list[Draw]]:
+        """The fits of one model: the random splits, some at a time, and then each round of folds."""
+        seeds = self.repeats.seeds(len(self.is_test))
+        random = [(np.flatnonzero(~rows), seed) for rows, seed in zip(self.is_test, seeds, strict=True)]
+        return [
+            *(random[start : start + SPLITS_IN_BATCH] for start in range(0, len(random), SPLITS_IN_BATCH)),
+            *([(training, seed) for training, _ in self.folds] for seed in self.repeats.seeds(rounds)),
+        ]
+
+    def trial(self, y: Array, predicted: Array) -> Trial:
+        """`predicted` has a row for each fit, in the order of `batches`. The trial has no inputs or estimators."""
+        splits = len(self.is_test)
+        rounds = predicted[splits:].reshape(-1, len(self.folds), len(y))
+        unseen = np.array([out_of_fold(fits, self.folds) for fits in rounds])
+        return Trial(np.empty((len(y), 0)), y, [], self.is_test, predicted[:splits], unseen)
 
 
-def out_of_fold(estimator: Regressor, X: Array, y: Array, folds: Sequence[Fold]) -> Array:
-    """Each row's prediction by the fit that did not see it."""
-    predicted = np.full(len(y), np.nan)
-    for training, test in folds:
-        predicted[test] = estimator.fit(X[training], y[training]).predict(X[test])
+def run_trials(
+    models: Mapping[Name, tuple[Regressor, Array]],
+    y: Array,
+    holdouts: Holdouts,
+    runner: Runner = HERE,
+    stage: str = "learners",
+) -> dict[Name, Trial]:
+    """Fit copies of each estimator to its own inputs. One that draws nothing at random needs one round."""
+    batches = {
+        name: [
+            Batch(estimator, X, y, draws)
+            for draws in holdouts.batches(holdouts.repeats.rounds if _draws(estimator) else 1)
+        ]
+        for name, (estimator, X) in models.items()
+    }
+    fitted, trials = iter(runner.fit(stage, list(chain(*batches.values())))), {}
+    for name, (_, X) in models.items():
+        fits = list(chain(*islice(fitted, len(batches[name]))))
+        trial = holdouts.trial(y, np.array([fit.predict(X) for fit in fits]))
+        trials[name] = replace(trial, X=X, estimators=fits[: len(trial.is_test)])
+    return trials
+
+
+def _draws(estimator: Regressor) -> bool:
+    return "random_state" in estimator.get_params()
+
+
+def out_of_fold(predictions: Iterable[Array], folds: Sequence[Fold]) -> Array:
+    """From each fold's predictions of all rows, each row's prediction by the fit that did not see it."""
+    predicted = np.full(sum(map(len, folds[0])), np.nan)
+    for values, (_, test) in zip(predictions, folds, strict=True):
+        predicted[test] = values[test]
     return predicted
 
 
@@ -104,10 +151,14 @@ def matrix(columns: Columns, names: Sequence[str]) -> Array:
 
 
 def outcomes(problem: str, columns: Columns, equations: Sequence[str]) -> dict[str, Outcome]:
-    """What each of a problem's named equations gives for these tests."""
+    """What each of a problem's named equations gives for these tests.
+
+    A design code's is today's. Any other is its first version, which is the one that the papers print.
+    """
     known = get_problem(problem)
     inputs = known.prepare({q.name: columns[q.name] for q in known.inputs if q.name in columns})
-    return {name: known.evaluate(known.equation(name), inputs) for name in equations}
+    named = map(known.equation, equations)
+    return {e.name: known.evaluate(e if e.code else e.at_version(1), inputs) for e in named}
 
 
 def score_known(metric: Metric, test: Array, predicted: Array) -> float:

@@ -35,10 +35,3 @@ def test_cross_validation_scores_held_out_rows_and_leaves_the_fits_alone(trials)
     (score,) = bar.cross_validate(trial, metrics.rmse, REPEATS)
     assert trial.scores(metrics.rmse, "training")[0] < score < 0.3
     assert np.array_equal(trial.estimators[0].predict(trial.X), trial.predicted[0])
-
-
-def test_statistics_by_hand():
-    found = bar.statistics({"db": np.array([8.0, 10, 18]), "tau": np.array([12.0, 11, 7])}, ["db"])["db"]
-    assert found == pytest.approx(
-        {"max": 18, "min": 8, "median": 10, "mean": 12, "sd": 28**0.5, "correlation": -1}
-    )

@@ -7,7 +7,7 @@ from frpbond.errors import InputError
 from frpbond.evaluate import metrics
 from frpbond.learn import ELM, M5Tree
 from frpbond.learn.base import Regressor
-from frpbond.workflows.papers.trial import Repeats, matrix, run_trial, score_known, whole_groups
+from frpbond.workflows.papers.trial import Holdouts, Repeats, matrix, run_trials, score_known, whole_groups
 
 
 class Memory(Regressor):
@@ -24,6 +24,10 @@ class Memory(Regressor):
         return np.isin(X[:, 0], self.seen_).astype(float)
 
     _fitted_state = _restore = None
+
+
+def run_trial(estimator, X, y, groups, share, repeats):
+    return run_trials({"": (estimator, X)}, y, Holdouts.draw(groups, share, repeats))[""]
 
 
 @given(st.integers(0, 1000), st.integers(2, 6))

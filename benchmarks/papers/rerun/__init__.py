@@ -1,1 +1,0 @@
-"""Each paper's procedures on substitute tests, with its figures. Each module has `run(ledger, folder, quick)`."""
