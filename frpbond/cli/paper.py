@@ -7,7 +7,6 @@ import time
 from frpbond.cli import options
 from frpbond.cli.parser import Parser
 from frpbond.cli.terminal import Progress, format_table, paragraph, print_json, printable, records
-from frpbond.errors import InputError
 from frpbond.report.figure import COLUMN_WIDTH
 from frpbond.report.papers import FIGURE_FORMATS, paper_report
 from frpbond.report.papers.text import conclusion, shown
@@ -57,11 +56,8 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    find_paper(args.problem, len(args.files))
-    if not args.files and (options.read_options(args) != ReadOptions() or options.specimen(args)):
-        raise InputError(
-            "an option such as --where or --column says how to read a file: name the file of tests"
-        )
+    reading_options = options.read_options(args) != ReadOptions() or bool(options.specimen(args))
+    find_paper(args.problem, len(args.files), reading_options)
     result = paper_report(
         args.problem,
         [PaperTests.of_user(options.read_tests(args, file=file)[1], file) for file in args.files],

@@ -48,14 +48,18 @@ PAPERS = {
 }
 
 
-def find_paper(name: str, tables: int = 0) -> Paper:
-    """Refuses a wrong number of tables too. With none, a paper runs on its substitute."""
+def find_paper(name: str, tables: int = 0, reading_options: bool = False) -> Paper:
+    """Refuses a wrong number of tables too, and options for reading none. Without any, a paper takes substitutes."""
     if name not in PAPERS:
         raise InputError(f"there is no paper {name!r}; choose from {', '.join(PAPERS)}")
     roles = [f"the {role}" for role, _ in PAPERS[name].tables]
     if tables not in (0, len(roles)):
         wanted = "one table" if len(roles) == 1 else f"{len(roles)} tables, {' and then '.join(roles)}"
         raise InputError(f"the {name} paper takes {wanted}, but got {tables}")
+    if reading_options and not tables:
+        raise InputError(
+            f"an option such as {option('--where', 'where')} is for your own tests: give their table"
+        )
     return PAPERS[name]
 
 
