@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from frpbond.cli import options
 from frpbond.cli.cards import fitted_text
+from frpbond.cli.parser import Parser
 from frpbond.cli.settings import add_settings, given_settings
 from frpbond.cli.terminal import note, print_json
 from frpbond.files import refuse_overwrite
@@ -15,26 +16,28 @@ from frpbond.workflows.reading import table_name
 EXAMPLE = "frpbond calibrate sheet mine.csv -o lab.json"
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_tests(parser)
+def configure(parser: Parser) -> None:
     options.add_model(parser)
+    options.add_extra(parser)
     parser.add_argument("--method", choices=METHODS, default="bayes", help="(default: bayes)")
     add_settings(parser, "a network's fine-tuning: epochs=50, learning_rate=0.01 or frozen=1 (layers)")
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the model file to write")
     options.add_json(parser)
+    options.add_tests(parser)  # last, since it adds a flag for each input
 
 
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.file, args.model])
     model = find_model(args.problem, args.model)
-    tests = options.read_tests(args, model.problem)[1]
+    problem, tests = options.read_tests(args, model.problem)
     if tests.series is not None and (count := len(set(tests.series.tolist()))) > 1:
         note(f"the {count} series are taken as one laboratory's; `frpbond train` fits across laboratories")
     calibrated = calibrate(
-        model, tests.columns, args.method, given_settings(args), data=table_name(args.file)
+        model, tests.columns, args.method, given_settings(args), data=table_name(args.file), problem=problem
     )
     calibrated.save(args.output)
     if args.json:
-        print_json(asdict(calibrated.card))
+        effects = [effect._asdict() for effect in calibrated.predictor.effects]
+        print_json(asdict(calibrated.card) | {"effects": effects, "reading": tests.reading.to_dict()})
     else:
         print(fitted_text(calibrated, f"On {calibrated.card.rows:,} of your tests", args.output))

@@ -19,6 +19,7 @@ COMMANDS = {
     "calibrate": "adapt a model to a few of your own tests",
     "train": "fit a model to your tests",
     "study": "score a grid of models over repeated splits",
+    "paper": "run one paper's whole procedure on your tests, and write a page of its tables and figures",
     "explain": "show a model's card, and how its inputs act",
     "export": "write a model as Python, C or spreadsheet formulas",
     "audit": "check this installed copy against independent references",

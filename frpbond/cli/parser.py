@@ -24,6 +24,8 @@ class Parser(argparse.ArgumentParser):
         # argparse overlooks an optional file that comes after a flag.
         if len(unknown) == 1 and getattr(namespace, "file", "") is None and not unknown[0].startswith("--"):
             namespace.file = unknown.pop()
+        if hasattr(namespace, "files") and not any(word.startswith("-") and word != "-" for word in unknown):
+            namespace.files, unknown = [*namespace.files, *unknown], []
         if unknown:
             self.error(f"unrecognised arguments: {' '.join(unknown)}")
         return namespace, unknown

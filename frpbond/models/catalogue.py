@@ -3,7 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from frpbond.errors import InputError
+from frpbond.equations.scores import score
+from frpbond.errors import InputError, option
 from frpbond.models import storage
 from frpbond.models.card import Card
 from frpbond.models.domain import Domain
@@ -33,7 +34,9 @@ def load(source: str | Path, model: str | None = None) -> Model:
     if problem in PROBLEMS and not Path(source).is_file() and not (name and model):
         return find_model(problem, name or model or RECOMMENDED)
     if model:
-        raise InputError(f"{source} already names a model: leave out --model, or give a problem before it")
+        raise InputError(
+            f"{source} already names a model: leave out {option('--model', 'model')}, or give a problem before it"
+        )
     if not Path(source).exists():
         raise InputError(f"there is no model file {source}: name one, or a problem ({', '.join(PROBLEMS)})")
     return Model.read(source)
@@ -47,9 +50,10 @@ def find_model(problem: str, model: str | Path | Model = RECOMMENDED) -> Model:
         return _ready_model(known, model)
     if model == RECOMMENDED or (model in ESTIMATORS and not Path(str(model)).is_file()):
         flags = " --target NAME" * known.from_table + f" --model {model}" * (model != RECOMMENDED)
+        training = option(f"frpbond train {problem} tests.csv{flags} -o model.json", "frpbond.train")
         raise InputError(
-            f"no {model} model ships for {problem}: fit one to your tests with "
-            f"`frpbond train {problem} tests.csv{flags} -o model.json`, then pass `--model model.json`"
+            f"no {model} model ships for {problem}: fit one to your tests with `{training}`, "
+            f"then pass `{option('--model model.json', 'model=')}`"
         )
     if not isinstance(model, Model) and not Path(model).exists():
         names = ", ".join(ready) or "none"
@@ -82,6 +86,10 @@ def _ready_model(problem: Problem, name: str) -> Model:
         if problem.shipped
         else Domain(dict(problem.tested_ranges), tested=False)
     )
-    standing = "not fitted to tests" if problem.shipped else "unvalidated for want of tests"
-    card = Card(f"the published equation of {predictor.method}, {standing}")
+    if record := score(problem.name, predictor.equation):
+        standing = f"which {record.below:.0%} of {record.tests:,} published tests fell below"
+    else:
+        standing = "which is unvalidated for want of tests"
+    notes = tuple(filter(None, [predictor.equation.caution]))
+    card = Card(f"the published equation of {predictor.method}, {standing}", notes=notes)
     return Model(problem, predictor.equation.name, predictor, None, domain, card)

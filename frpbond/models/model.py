@@ -1,5 +1,6 @@
 """A model (named inputs, a predictor, an interval, a domain and a card), and what it says about specimens."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -83,12 +84,20 @@ class Model:
 
     def formula(self, columns: Columns) -> dict[str, Any]:
         """The whole prediction, in operations that the tracer follows."""
-        median, variance, _ = self.predictor.estimate(columns)
-        results, remoteness = {"predicted": median}, self.domain.remoteness(columns)
+        median, variance, terms = self.predictor.estimate(columns)
+        judged = self.as_tested(columns, terms)
+        results, remoteness = {"predicted": median}, self.domain.remoteness(judged)
         if self.interval:
             results["lower"], upper = self.interval.fractiles(median, remoteness, variance)
             results["upper"] = np.minimum(upper, self.problem.possible_range(columns)[1])
-        return results | {"in_domain": self.domain.contains(columns, remoteness)}
+        return results | {"in_domain": self.domain.contains(judged, remoteness)}
+
+    def as_tested(self, columns: Columns, terms: Columns | None = None) -> Columns:
+        """The specimens as the domain judges them: with the concrete that a weak `ft` stands for, say."""
+        if not (form := self.predictor.form) or not form.stands_for:
+            return columns
+        terms = terms or self.predictor.estimate(columns).terms
+        return {**columns, **{name: terms[term] for name, term in form.stands_for.items()}}
 
     def is_sound(self, results: Columns, columns: Columns) -> Mask:
         """Which results of `formula` are physically possible. The tracer follows this too."""
@@ -108,7 +117,10 @@ class Model:
         if specimens is not None:
             from frpbond.tables.specimens import read_specimens
 
-            return self.predict_specimens(read_specimens(specimens, self.problem, given=inputs))
+            table = read_specimens(specimens, self.problem, given=inputs)
+            for note in table.notes:
+                warnings.warn(note, stacklevel=2)
+            return self.predict_specimens(table)
         columns = self.problem.prepare(inputs)
         prediction = self.predict_columns(columns, np.broadcast_shapes(*map(np.shape, inputs.values())))
         given = [name for name, value in inputs.items() if value is not None]
@@ -117,7 +129,8 @@ class Model:
         )
 
     def predict_specimens(self, specimens: "Specimens") -> "Prediction":
-        return self.predict_columns(specimens.columns, row_numbers=specimens.rows)
+        prediction = self.predict_columns(specimens.columns, row_numbers=specimens.rows)
+        return replace(prediction, reading=specimens.reading)
 
     def predict_columns(
         self, columns: Columns, shape: tuple[int, ...] = (-1,), row_numbers: Sequence[int] | Any = None
@@ -340,11 +353,17 @@ class Prediction(Tabular):
         return [names for block in blocks for names in self._unusual(block)]
 
     def _unusual(self, rows: Indices | slice) -> list[list[str]]:
-        return self.model.domain.unusual(take(self.columns, rows))
+        return self.model.domain.unusual(self.model.as_tested(take(self.columns, rows)))
 
     def domain_remark(self, row: int = 0) -> str:
         """The domain check of one specimen, in words."""
-        return self.model.domain.remark(self.model.problem, take(self.columns, slice(row, row + 1 or None)))
+        problem, given = self.model.problem, take(self.columns, slice(row, row + 1 or None))
+        judged = self.model.as_tested(given)
+        replaced = [name for name in self.model.domain.ranges if abs(judged[name][0] - given[name][0]) > 0]
+        counts = [
+            f"{name} counts as {problem.quantity(name).show(judged[name][0])} here" for name in replaced
+        ]
+        return "; ".join([*counts, self.model.domain.remark(problem, judged)])
 
     def _shaped(self, flat: Array | None) -> Any:
         if flat is None:

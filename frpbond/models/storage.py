@@ -52,7 +52,7 @@ def read(path: str | Path) -> Document:
         raise Unreadable(f"{path} exceeds the limit of {MAX_BYTES >> 20} MB for a model file")
     document = json.loads(content)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Unreadable(f"{path} is not a frpbond model file: make one with `frpbond train`")
+        raise Unreadable(f"{path} is not a frpbond model file: train a model, and save it")
     if (version := document["version"]) > VERSION:
         raise Unreadable(
             f"{path} has format version {version}, and this frpbond reads up to {VERSION}: upgrade it"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from frpbond.arrays import Array, Columns, Mask, row_count, take
-from frpbond.equations.equation import Equation, Limit, Terms, Value
+from frpbond.equations.equation import BASES, Equation, Limit, Terms, Value
 from frpbond.errors import InputError
 from frpbond.problems.forms.form import Form
 from frpbond.problems.quantity import Quantity
@@ -293,15 +293,13 @@ class Outcome(NamedTuple):
 
 
 def equations_for(problem: str, *families: list[Equation]) -> tuple[Equation, ...]:
-    """Mean values first, then design values, then what cannot be evaluated; each group by name."""
+    """From mean values to design values, then what cannot be evaluated; each group by name."""
     chosen = [equation for family in families for equation in family if problem in equation.problems]
-    return tuple(sorted(chosen, key=lambda e: (bool(e.unavailable), e.basis != "mean", e.name)))
+    return tuple(sorted(chosen, key=lambda e: (bool(e.unavailable), list(BASES).index(e.basis), e.name)))
 
 
 def no_wider(frp: str, block: str) -> Rule:
-    message = (
-        f"{frp} is {{{frp}}} but {block} is {{{block}}}: the FRP cannot be wider than its block"
-    )
+    message = f"{frp} is {{{frp}}} but {block} is {{{block}}}: the FRP cannot be wider than its block"
     return Rule((frp, block), _exceeds, f"{message}; check both widths and their units")
 
 

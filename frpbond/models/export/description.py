@@ -38,6 +38,7 @@ def describe(program: Program, usage: str, labels: dict[str, str] | None = None)
         Section("Model", [entry for entry in about.items() if entry[1]]),
         Section("Use", [("", usage)]),
         Section("Inputs", [(label[given], _input(program, given, label[given])) for given in program.inputs]),
+        Section("Taken as absent", [(q.name, q.meaning) for q in program.omitted]),
         Section("Results", list(_results(program))),
         Section("The median, with its constants rounded", [("", line) for line in printed]),
         Section("Check values", _check_values(program, label)),
@@ -71,6 +72,7 @@ def _provenance(model: Model) -> dict[str, str]:
     return {
         "Source": f"{equation.source}; read in {equation.read_in}",
         "Status": f"A {equation.basis} value, {equation.confirmation}. {equation.evidence} {equation.note}",
+        "Caution": equation.caution,
     }
 
 

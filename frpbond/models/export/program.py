@@ -1,7 +1,7 @@
 """A model traced into named steps and requirements: all that the three writers need, in no one's language."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -73,6 +73,7 @@ class Program:
     parts: list[Part]
     results: dict[str, Node]  # without `lower` and `upper` where the model has no fractiles
     names: dict[Node, str]  # of the inputs and the steps
+    omitted: Sequence[Quantity]
 
     @property
     def title(self) -> str:
@@ -94,7 +95,8 @@ class Program:
         return {node for node in median if node.is_condition}
 
 
-def trace_model(model: Model) -> Program:
+def trace_model(model: Model, omitted: Sequence[Quantity] = ()) -> Program:
+    """`omitted` are optional inputs that the program is to take as absent."""
     if (equation := model.predictor.equation) and (why := equation.unavailable):
         raise InputError(f"{model.name} cannot be evaluated, so it cannot be exported: {why}")
     graph = Graph()
@@ -102,14 +104,18 @@ def trace_model(model: Model) -> Program:
         graph.refuse_beyond_limit(3 * int(np.count_nonzero(clusters.whitening)))
     example = _example(model)
     quantities = [model.problem.quantity(name) for name in model.inputs]
+    quantities = [quantity for quantity in quantities if quantity not in omitted]
     inputs = [Input(q, graph.input(q.name, q.plausible[0] > 0), example[q.name]) for q in quantities]
     columns = {given.quantity.name: _filled(given) for given in inputs}
-    used: dict[str, Any] = model.problem.without_missing_parts(columns)
+    absent = {
+        q.name: row(graph.constant(np.nan if q.default is None else q.default)) for q in model.problem.inputs
+    }
+    used: dict[str, Any] = model.problem.without_missing_parts(absent | columns)
     traced = model.formula(used)
     results = {name: node_of(value, graph) for name, value in traced.items()}
 
     # Tracing a part of the formula again finds the same nodes, since equal expressions are one.
-    remoteness = node_of(model.domain.remoteness(used), graph)
+    remoteness = node_of(model.domain.remoteness(model.as_tested(used)), graph)
     preferred = {given.node: given.quantity.name for given in inputs}
     for node, name in [
         *((column.node, f"{name}_used") for name, column in used.items()),
@@ -119,7 +125,8 @@ def trace_model(model: Model) -> Program:
         *((node, f"to_cluster{number}") for number, node in enumerate(_squared_distances(remoteness), 1)),
         *_own_terms(model, used, graph),
     ]:
-        preferred.setdefault(node, name)
+        if not node.is_constant:
+            preferred.setdefault(node, name)
 
     needed = set(needed_for(results.values()))
     filled = [column.node for column in used.values() if column.node in needed]
@@ -133,7 +140,7 @@ def trace_model(model: Model) -> Program:
     }
     parts = _parts(outline, preferred)
     ordered = [*(given.node for given in inputs), *(node for part in parts for node in part.steps)]
-    return Program(model, inputs, parts, results, identifiers(ordered, preferred))
+    return Program(model, inputs, parts, results, identifiers(ordered, preferred), omitted)
 
 
 def _filled(given: Input) -> Any:

@@ -1,6 +1,7 @@
 """A published equation as a model's predictor."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from frpbond.arrays import Columns
 from frpbond.equations.equation import Equation
 from frpbond.errors import InputError
+from frpbond.models.assumptions import read_by_equation
 from frpbond.models.predictors.protocol import Estimate, Predictor
 from frpbond.problems.problem import Problem
 
@@ -36,9 +38,12 @@ class EquationPredictor(Predictor):
         value, terms = self.problem.value_and_terms(self.equation, columns)
         return Estimate(self.scale * value, terms=terms)
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[str, ...]:
-        return tuple(quantity.name for quantity in self.problem.inputs)
+        """All that describe a specimen, and the settings that the equation reads."""
+        problem = self.problem
+        read = read_by_equation(problem, self.equation, {q.name: np.ones(1) for q in problem.inputs})
+        return tuple(q.name for q in problem.inputs if not q.setting or q.name in read)
 
     @property
     def method(self) -> str:

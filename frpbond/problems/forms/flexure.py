@@ -57,5 +57,6 @@ FORM = Form(
     weighting=Deviations(series=0.1, design=0.08, replicate=0.05),
     units={**SYMBOL_UNITS, "E": "MPa", "M": "kN·m"},
     words={"mode": MODES},
+    stands_for={"fc": "fe"},
     solved=("c",),
 )

@@ -74,6 +74,12 @@ class Form(NamedTuple):
     units: Mapping[str, str] = {}  # of the terms
     words: Mapping[str, tuple[str, ...]] = {}  # for a term that is a choice, such as what governs
     solved: tuple[str, ...] = ()  # the terms that are found by iteration, and so are not printed in full
+    stands_for: Mapping[
+        str, str
+    ] = {}  # inputs that the form replaces by a term, which the domain then judges
+    loose_spreads: Mapping[
+        str, float
+    ] = {}  # of some priors, for tests that plainly contradict the tight ones
     # Further ways in which series differ: for each, the shift of every test's logarithm at one deviation.
     series_trends: Callable[[Columns], list[Array]] = _no_trends
     stand_ins: Mapping[str, float] = {}  # for each optional input, its value where it is absent

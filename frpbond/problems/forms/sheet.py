@@ -69,4 +69,4 @@ FIRST = Form(
     units={"fe": "MPa", "Le": "mm", "width": "mm", "Pu": "kN"},
     factors=factors,
 )
-FORMS = (FIRST, FIRST._replace(name="sheet-2", formula=on_weaker_substrate))
+FORMS = (FIRST, FIRST._replace(name="sheet-2", formula=on_weaker_substrate, stands_for={"fc": "fe"}))

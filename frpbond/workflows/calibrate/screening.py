@@ -43,7 +43,7 @@ def _outliers(model: Model, tests: Columns, predicted: Array) -> list[str]:
     if absurd.mean() >= 0.5 or np.any(errors[absurd] > 0):
         raise InputError(
             f"{listed(absurd)}. No laboratory differs so much: check the values and units, leave out a test that "
-            "failed otherwise, or fit afresh with `frpbond train`"
+            "failed otherwise, or train a model afresh"
         )
     odd = np.abs(errors) > ODD * scatter
     return [f"Check these results, which are far from the model's: {listed(odd)}."] if odd.any() else []

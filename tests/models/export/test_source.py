@@ -44,6 +44,11 @@ def test_python_predicts_as_the_model_does(case):
 
 @needs_cc
 def test_c_compiles_cleanly_and_predicts_as_the_model_does(case, tmp_path):
+    left_out = {"ft"} if case.model.predictor.form else set()
+    case = case._replace(
+        specimens=[{n: x for n, x in s.items() if n not in left_out} for s in case.specimens]
+    )
+    quantities = [case.model.problem.quantity(name) for name in case.model.inputs if name not in left_out]
     export_model(case.model, "c", tmp_path / "model.c")
     command = ["cc", *STRICT, "-shared", "-fPIC", "model.c", "-o", "model.so", "-lm"]
     subprocess.run(command, cwd=tmp_path, check=True)
@@ -51,10 +56,7 @@ def test_c_compiles_cleanly_and_predicts_as_the_model_does(case, tmp_path):
     function.restype = ctypes.c_char_p
     for specimen in case.specimens:
         results = [ctypes.c_double(1), ctypes.c_double(1), ctypes.c_double(1), ctypes.c_int(1)]
-        inputs = [
-            ctypes.c_double(q.read(specimen.get(q.name)))
-            for q in map(case.model.problem.quantity, case.model.inputs)
-        ]
+        inputs = [ctypes.c_double(q.read(specimen.get(q.name))) for q in quantities]
         message = function(*inputs, *map(ctypes.byref, results))
         values = [None if math.isnan(result.value) else result.value for result in results]
         assert not message or values == [None, None, None, 0]
