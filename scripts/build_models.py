@@ -29,9 +29,14 @@ PAPER_NETWORKS = {"ga-bp": {"hidden": 13}, "pso-elm": {"hidden": 35}, "bayes": {
 
 FORM_NOTE = "Its form was chosen on these tests, so the measured error flatters it somewhat."
 SUBSTITUTE_NOTE = (
-    "This is the paper's network fitted to substitute data, because the paper's own database is not available. "
-    "Prefer `recommended`."
+    "This is the paper's network, as a correction to the form. It is fitted to substitute data, because the "
+    "paper's own database is not available."
 )
+FORM_NOTES = {
+    "flexure": "It is ACI 440.2R's analysis with a measured level, and no more accurate than the codes beyond that. "
+    "No test failed by crushing or at the plate's end, and another compilation scatters more, so the interval is if "
+    "anything too narrow."
+}
 
 
 def build(problem: str, name: str) -> Model:
@@ -44,7 +49,7 @@ def build(problem: str, name: str) -> Model:
         Recipe(name, PAPER_NETWORKS.get(name, {})),
         data=" and ".join(f"the {database.name} database" for database in databases),
         credit="; ".join(database.credit for database in databases),
-        notes=[SUBSTITUTE_NOTE if name in PAPER_NETWORKS else FORM_NOTE],
+        notes=[SUBSTITUTE_NOTE if name in PAPER_NETWORKS else FORM_NOTES.get(problem, FORM_NOTE)],
     )
 
 
