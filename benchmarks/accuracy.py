@@ -1,7 +1,9 @@
 """`recommended` beside XGBoost, CatBoost, a power law and every equation, on the same folds of real tests.
 
-    python benchmarks/accuracy.py [PROBLEM ...]   the tables of docs/accuracy.md
-    python benchmarks/accuracy.py --quick         few folds, trees and draws: only to show that it runs
+    python benchmarks/accuracy.py             the tables of docs/accuracy.md
+    python benchmarks/accuracy.py sheet       those of one problem
+    python benchmarks/accuracy.py learners    those of the nine learners, or name one of these tables
+    python benchmarks/accuracy.py --quick     few folds, trees and draws: only to show that it runs
 
 It needs the literature databases. XGBoost and CatBoost are reported as missing unless they are installed.
 """
@@ -16,6 +18,7 @@ from typing import NamedTuple
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import accuracy_learners
 import calibration
 import numpy as np
 
@@ -195,7 +198,8 @@ def summary(which: str, measured: Array, ours: Columns) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("problems", nargs="*", metavar="PROBLEM", help=", ".join(PEER_INPUTS))
+    parts = [*PEER_INPUTS, "learners", *accuracy_learners.PARTS]
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--quick", action="store_true")
     args = parser.parse_args()
     effort = QUICK if args.quick else FULL
@@ -206,8 +210,12 @@ def main() -> None:
     for name in effort.trees:
         print(f"{name}: {import_module(name.lower()).__version__ if find_spec(name.lower()) else 'missing'}")
     try:
-        for name in args.problems or PEER_INPUTS:
-            for text in report(name, effort):
+        for name in args.parts or [*PEER_INPUTS, "learners"]:
+            if name not in parts:
+                parser.error(f"there is no part {name!r}")
+            for text in (
+                report(name, effort) if name in PEER_INPUTS else accuracy_learners.report(name, args.quick)
+            ):
                 print(text, flush=True)
             if name == "sheet":
                 print(f"\n{calibration.report(name, 5, args.quick)}", flush=True)
