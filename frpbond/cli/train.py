@@ -1,10 +1,11 @@
 """`frpbond train`."""
 
 import argparse
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from frpbond.cli import options
 from frpbond.cli.cards import fitted_text
+from frpbond.cli.parser import Parser
 from frpbond.cli.settings import add_settings, given_settings
 from frpbond.cli.terminal import Progress, print_json
 from frpbond.files import refuse_overwrite
@@ -18,7 +19,7 @@ from frpbond.workflows.train import FOLDS, train
 EXAMPLE = "frpbond train sheet tests.csv --model bayes --set hidden=8 -o model.json"
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     options.add_tests(parser)
     parser.add_argument(
         "--model",
@@ -27,6 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{RECOMMENDED} (the default), {', '.join(ESTIMATORS)}, or an equation to rescale",
     )
     add_settings(parser)
+    options.add_extra(parser)
     options.add_seed(parser)
     parser.add_argument(
         "--folds",
@@ -45,16 +47,24 @@ def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.file])
     recipe = Recipe(args.model, given_settings(args), args.seed)
     problem, tests = options.read_tests(args)
-    choices = {
-        "folds": args.folds,
-        "force": args.force,
-        "data": table_name(args.file),
-        "progress": Progress("folds"),
-    }
     with local_pool() as pool:
-        model = train(problem, tests.columns, tests.series, recipe, executor=pool, **choices)
+        model = train(
+            problem,
+            tests.columns,
+            tests.series,
+            recipe,
+            folds=args.folds,
+            force=args.force,
+            data=table_name(args.file),
+            progress=Progress("folds"),
+            executor=pool,
+        )
+    model = replace(model, reading=tests.reading)
     model.save(args.output)
     if args.json:
-        print_json(asdict(model.card) | {"effects": [effect._asdict() for effect in model.predictor.effects]})
+        effects = [effect._asdict() for effect in model.predictor.effects]
+        print_json(
+            asdict(model.card) | {"effects": effects, "reading": tests.reading and tests.reading.to_dict()}
+        )
     else:
         print(fitted_text(model, f"Fitted to {model.card.rows:,} tests", args.output))

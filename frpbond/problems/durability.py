@@ -7,7 +7,7 @@ that its tests had.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from frpbond.problems import materials
+from frpbond.problems import materials, recorded
 from frpbond.problems.forms.durability import exponents
 from frpbond.problems.problem import Problem, Specimen
 from frpbond.problems.quantity import Quantity
@@ -91,6 +91,7 @@ PROBLEM = Problem(
     title="Carbon FRP bonded to concrete after heat, moisture or salt",
     inputs=(*EXPOSURES, *(replace(quantity, required=False) for quantity in (*SPECIMEN, *SIZES))),
     target=Quantity("Pu", "debonding load after exposure", "kN", materials.BOND_LOAD, materials.LOAD_ALIASES),
+    derivations=recorded.concrete_strengths("concrete_strength"),
     exponents=exponents,
     exposures=(DURATION, *(quantity.name for quantity in EXPOSURES if quantity.name != DURATION)),
     natural_input=DURATION,

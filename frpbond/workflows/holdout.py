@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from frpbond.arrays import Columns, Indices
-from frpbond.errors import InputError
+from frpbond.errors import InputError, option
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.problems.problem import Problem
 
@@ -26,15 +26,15 @@ class Grouping:
 
     @property
     def unit(self) -> str:
-        return "series" if self.by_series else "designs"
+        return "series" if self.by_series else "specimens"
 
     def describe(self) -> str:
         if self.by_series:
             return f"The {len(self.labels):,} tests are grouped by their `series` column, into {self.count} series."
         return (
             f"For want of several series, the {len(self.labels):,} tests are grouped by equal inputs into "
-            f"{self.count:,} designs, which keeps replicates together. Errors on another laboratory's tests will "
-            "be larger; a `series` column lets them be measured."
+            f"{self.count:,} distinct specimens, which keeps replicates together. Errors on another laboratory's "
+            "tests will be larger; a `series` column lets them be measured."
         )
 
 
@@ -44,7 +44,7 @@ def design_labels(problem: Problem, columns: Columns) -> Indices:
 
 
 def group_tests(problem: Problem, columns: Columns, series: Indices | None) -> Grouping:
-    """By series where there are enough tests left to train on without the largest, else by design."""
+    """By series where there are enough tests left to train on without the largest, else by distinct specimen."""
     if series is not None:
         rest = len(series) - np.unique_counts(series).counts.max()
         if rest >= max(MIN_REST, MIN_REST_SHARE * len(series)):
@@ -57,7 +57,7 @@ def groups_to_hold_out(problem: Problem, columns: Columns, series: Indices | Non
     grouping = group_tests(problem, columns, series)
     if grouping.count < 2:
         raise InputError(
-            "every test has the same inputs, so nothing can be held out: add other designs, "
-            "or adapt a model to these with `frpbond calibrate`"
+            "every test has the same inputs, so nothing can be held out: add other specimens, "
+            f"or adapt a model to these with `{option('frpbond calibrate', 'frpbond.calibrate')}`"
         )
     return grouping

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from frpbond.arrays import Array, Columns, Indices, row_count, take
-from frpbond.errors import InputError
+from frpbond.errors import InputError, option
 from frpbond.evaluate.splits import Fold
 from frpbond.models.model import Model
 from frpbond.models.predictors.corrected.fitting import Candidate, fit_corrected, row_limit, usual_candidates
@@ -156,7 +156,7 @@ class Recipe:
         if (rows := row_count(columns)) < (needed := self.least_rows(problem, columns)):
             raise InputError(
                 f"{rows} tests are too few to train {self.name}, which needs {needed} here: add tests, "
-                "or adapt an existing model with `frpbond calibrate`"
+                f"or adapt an existing model with `{option('frpbond calibrate', 'frpbond.calibrate')}`"
             )
 
 

@@ -27,7 +27,7 @@ def test_a_model_cannot_score_by_remembering_replicates():
     )
     assert model.predict_columns(noise).predicted == pytest.approx(noise["y"], abs=0.05)
     assert model.card.accuracy[0].r2 < 0
-    assert "unseen designs" in model.card.protocol
+    assert "unseen specimens" in model.card.protocol
 
 
 def test_too_few_tests_give_no_fractiles_or_no_model(sheet_tests):
@@ -72,7 +72,7 @@ def test_a_custom_model_of_logarithms_has_a_relative_interval():
 
 def test_one_stray_row_is_no_second_series(sheet_tests):
     model = train(SHEET, sheet_tests.columns, np.arange(40) // 39, Recipe("lm"))
-    assert "unseen designs" in model.card.protocol
+    assert "unseen specimens" in model.card.protocol
 
 
 def test_a_model_can_be_sent_to_another_process(sheet_tests):

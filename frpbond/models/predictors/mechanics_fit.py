@@ -6,6 +6,7 @@ table of three rows, or one without stirrups, still gives a sound model.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -20,6 +21,7 @@ MAX_STEPS = 50
 MIN_TO_COMPARE = 30  # tests; fewer give a variance to worse than a quarter of itself
 ROWS_FOR_A_START = 2_000  # a much larger table starts from the fit to about this many of its rows
 STEPS_FROM_A_START = 3
+CONTRADICTION = 12.0  # the fall in the sum of squares at which tight priors give way to loosened ones
 
 
 def fit_form(
@@ -33,7 +35,10 @@ def fit_form(
         steps = STEPS_FROM_A_START
     inputs = form.completed(columns)
     designs = Designs(inputs, series)
-    constants = _most_probable(form, designs, designs.means(np.log(measured)), start, steps)
+    fit = partial(_most_probable, form, designs, designs.means(np.log(measured)), start, steps)
+    constants, misfit = fit({})
+    if form.loose_spreads and (loose := fit(form.loose_spreads))[1] < misfit - CONTRADICTION:
+        constants = loose[0]
 
     errors = np.log(measured / form.median(inputs, constants))
     variances = {name: _further_scatter(errors, form.absent(name, columns)) for name in form.parts}
@@ -43,9 +48,11 @@ def fit_form(
 
 
 def _most_probable(
-    form: Form, designs: Designs, logarithms: Array, start: Constants, steps: int
-) -> Constants:
+    form: Form, designs: Designs, logarithms: Array, start: Constants, steps: int, spreads: Constants
+) -> tuple[Constants, float]:
+    """The constants, and the sum of squares that they leave. `spreads` replace those of some priors."""
     prior, spread, bounds, _, is_size = map(np.array, zip(*form.constants.values(), strict=True))
+    spread = np.array([spreads.get(name, usual) for name, usual in zip(form.constants, spread, strict=True)])
     whiten = Whitening(designs, form.weighting, form.series_trends(designs.columns))
 
     def to_theta(values: Array) -> Array:
@@ -67,7 +74,8 @@ def _most_probable(
     first = to_theta(np.array(list(start.values())))
     fit = least_squares(residuals, jacobian, first, (lower, upper), iterations=steps, tolerance=TOLERANCE)
     # The logarithm and back may round a size to just outside its bound.
-    return {n: float(np.clip(c, *form.constants[n].bounds)) for n, c in to_constants(fit.point).items()}
+    constants = {n: float(np.clip(c, *form.constants[n].bounds)) for n, c in to_constants(fit.point).items()}
+    return constants, float(np.sum(residuals(fit.point) ** 2))
 
 
 def _derivatives(function: Callable[[Array], Array], theta: Array) -> Array:

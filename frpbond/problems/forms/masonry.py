@@ -1,7 +1,8 @@
 """The load that pulls an FRP strip off masonry: the sheet's form, with priors from the masonry equations.
 
-The unit's tensile strength gives its compressive strength, as it does in those equations. The load's prior is their
-median at the form's reference specimen, and its spread is about theirs. No tests of masonry went into it.
+The unit's tensile strength gives its compressive strength, as it does in those equations. The load's prior lies amid
+theirs, close to Chen and Teng's. The priors are tight, because a dozen series move looser ones by chance and then
+predict worse than that equation. Tests that plainly contradict the level get a loose prior for it.
 """
 
 from frpbond.equations.equation import Terms, Value
@@ -9,8 +10,8 @@ from frpbond.equations.substrate import masonry_compressive_strength
 from frpbond.problems.forms import sheet
 from frpbond.problems.forms.form import Constants, Deviations, Form, size
 
-CONSTANTS = sheet.CONSTANTS | {
-    "load": size(0.3, 0.25, "kN per mm of width, for a long bond with Ep tp = 50 kN/mm and fc = 35 MPa")
+CONSTANTS = {name: c._replace(spread=c.spread / 4) for name, c in sheet.CONSTANTS.items()} | {
+    "load": size(0.29, 0.05, "kN per mm of width, for a long bond with Ep tp = 50 kN/mm and fc = 35 MPa")
 }
 
 
@@ -27,5 +28,6 @@ FORM = Form(
     CONSTANTS,
     weighting=Deviations(series=0.15, design=0.15, replicate=0.1),
     units={"fc": "MPa", "Le": "mm", "width": "mm", "Pmax": "kN"},
+    loose_spreads={"load": 0.5},
     factors=sheet.factors,
 )

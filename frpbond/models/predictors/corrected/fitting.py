@@ -35,8 +35,8 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "ga-bp": {"hidden": 6, "population": 30, "generations": 15},
     "elm": {"hidden": 60, "weight_range": 4.0, "ridge": 0.1},
     "pso-elm": {"hidden": 12, "weight_range": 4.0, "ridge": 0.1, "particles": 10, "iterations": 15},
-    "maml": {"hidden": 12, "epochs": 200, "learning_rate": 0.05, "inner_steps": 1}
-    | {"tasks": 8, "task_size": 20, "support_fraction": 0.3},
+    "maml": {"hidden": 8, "epochs": 200, "learning_rate": 0.1, "inner_steps": 1}
+    | {"task_size": 16, "support_fraction": 0.3},
 }
 MAX_ROWS, MAX_ROWS_OF_A_TABLE = 3000, 10_000
 MIN_ROWS = 4  # to which any estimator can be fitted

@@ -19,7 +19,7 @@ from frpbond.arrays import Array, Mask
 from frpbond.models.random_effects import Whitening
 
 KNOTS = 3  # along each side of a surface; a broken line has the square of this
-MIN_GAIN = 8.0  # in (1), for each block after the first
+MIN_GAIN = 12.0  # in (1), for each block after the first
 MAX_BLOCKS = 8
 MAX_PAIRED = 12  # features; of more, those with the best broken lines form the pairs
 
