@@ -3,6 +3,7 @@
 import argparse
 
 from frpbond.cli import options
+from frpbond.cli.plotting import add_plot, check_plot
 from frpbond.cli.settings import add_settings, given_settings, grid_values
 from frpbond.cli.terminal import Progress, format_table, note, number, print_json, records
 from frpbond.files import check_output, refuse_overwrite
@@ -22,6 +23,7 @@ PASSED_ON = ("repeats", "split", "test_fraction", "seed", "metric", "scheduler")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_tests(parser)
+    options.add_extra(parser)
     parser.add_argument(
         "--model", action="append", metavar="NAMES", help="as for train; repeatable, or a,b,c"
     )
@@ -57,10 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="where runs are saved, and resumed from (default: study-<id>.jsonl)",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="write the table, as CSV or .xlsx")
-    parser.add_argument(
-        "--plot", metavar="FILE", help="draw scores, convergence and heat maps (.png, .svg, .pdf)"
-    )
-    parser.add_argument("--width", type=float, default=85, metavar="MM", help="of the plot (default: 85)")
+    add_plot(parser, "scores, convergence and heat maps")
     options.add_json(parser)
 
 
@@ -71,7 +70,7 @@ def run(args: argparse.Namespace) -> None:
         grid.setdefault(name, []).extend(grid_values(text, MAX_MODELS))
     models = [name for names in args.model or [RECOMMENDED] for name in names.split(",")]
     refuse_overwrite([args.study_file, args.output, args.plot], [args.file])
-    options.check_picture(args.plot)
+    check_plot(args)
     if args.output not in (None, "-"):
         check_output(args.output)
     results = study_tests(
@@ -90,7 +89,8 @@ def run(args: argparse.Namespace) -> None:
         if args.plot:
             results.plot(args.plot, width=args.width)
     if args.json:
-        print_json(records(results.table()))
+        reading = results.reading and results.reading.to_dict()
+        print_json([row | {"reading": reading} for row in records(results.table())])
     elif args.output != "-":
         print(summary(results, results.metric))
     for model, reasons in results.failures().items():

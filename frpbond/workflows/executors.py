@@ -7,11 +7,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
-from frpbond.errors import InputError
+from frpbond.errors import InputError, option
 from frpbond.workflows import cluster
 
 ONE_THREAD = dict.fromkeys(
@@ -53,6 +53,15 @@ def failure_reason(error: BrokenExecutor) -> str:
     if isinstance(error, cluster.ClusterError):
         return str(error)
     return "a worker died, perhaps for lack of memory: free some, or use fewer workers"
+
+
+def executor_for(workers: int | None, scheduler: str | None) -> AbstractContextManager[Executor | None]:
+    """A cluster, a pool, or with neither None, which means this process."""
+    if scheduler and workers is not None:
+        raise InputError(f"give {option('--workers N')} or {option('--scheduler ADDRESS')}, but not both")
+    if scheduler:
+        return dask_cluster(scheduler)
+    return nullcontext() if workers is None else local_pool(workers)
 
 
 @contextmanager

@@ -4,18 +4,18 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from frpbond.errors import InputError, option
+from frpbond.errors import InputError
 from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems.problem import Problem
 from frpbond.tables.specimens import Specimens
 from frpbond.workflows.compare import ranking_metric
-from frpbond.workflows.executors import dask_cluster, local_pool
+from frpbond.workflows.executors import executor_for
 from frpbond.workflows.recipes import Progress
 from frpbond.workflows.study import versions
 from frpbond.workflows.study.grid import recipe_grid
@@ -56,17 +56,12 @@ def study_tests(
     recipes = recipe_grid(models, {**values, **(grid or {})})
     study = Study.plan(problem, tests.columns, tests.series, recipes, **splits)
     file = default_file(study) if study_file is True else Path(study_file) if study_file else None
-    with _executor(workers, scheduler) as executor:
+    with executor_for(workers, scheduler) as executor:
         results = run_study(study, executor, file=file, progress=progress)
-    return replace(results, metric=metric, file=file)
+    return replace(results, metric=metric, file=file, reading=tests.reading)
 
 
-def _executor(workers: int | None, scheduler: str | None) -> AbstractContextManager[Executor | None]:
-    if scheduler and workers is not None:
-        raise InputError(f"give {option('--workers N')} or {option('--scheduler ADDRESS')}, but not both")
-    if scheduler:
-        return dask_cluster(scheduler)
-    return nullcontext() if workers is None else local_pool(workers)
+_executor = executor_for  # until its last caller has moved
 
 
 def run_study(
