@@ -1,42 +1,74 @@
-"""Rewrite the reference tables of docs/problems.md and docs/equations.md from the code."""
+"""Rewrite the generated blocks of docs/problems.md and docs/equations.md from the code."""
 
-import ast
-import inspect
 import re
 from pathlib import Path
 
-from frpbond.equations.equation import CONFIRMATIONS
+from frpbond.equations import environment
+from frpbond.equations.equation import BASES, BOOK_TABLE, CONFIRMATIONS, MASONRY_PAPER, SHEET_PAPER
+from frpbond.equations.scores import score
+from frpbond.models.tracing.printing import printed, trace_terms
 from frpbond.problems import PROBLEMS, get_problem
 from frpbond.problems.units import SPELLINGS, UNITS
 
 DOCS = Path(__file__).parents[1] / "docs"
+PAGES = [DOCS / "problems.md", DOCS / "equations.md"]
 BLOCK = re.compile(r"(<!-- generated: (\w+) ?(\w*) -->\n).*?(<!-- end -->)", re.DOTALL)
+SHORT_NAMES = {SHEET_PAPER: "the sheet paper", MASONRY_PAPER: "the masonry paper", BOOK_TABLE: "the chapter"}
 
 
 def table(header, rows):
-    return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
+    return "".join(f"|{'|'.join(row)}|\n" for row in [header, ["---"] * len(header), *rows])
 
 
-def if_absent(quantity):
+def problems():
+    return [problem for problem in map(get_problem, PROBLEMS) if problem.inputs]
+
+
+def inputs(name):
+    """An input that an earlier problem has too is only named."""
+    problem = get_problem(name)
+    earlier = [q for other in problems()[: problems().index(problem)] for q in other.inputs]
+    rows = [
+        (f"`{q.name}`", q.meaning, q.expected, "target" if q is problem.target else _if_absent(q))
+        for q in (*problem.inputs, problem.target)
+        if q not in earlier
+    ]
+    shared = ", ".join(f"`{q.name}`" for q in problem.inputs if q in earlier)
+    notes = " ".join(note for note in problem.remarks)
+    sentences = [f"It also takes {shared}, as above."] * bool(shared) + [notes] * bool(notes)
+    return f"{table(('Name', 'Meaning', 'Accepted', 'Default'), rows)}\n{' '.join(sentences)}\n"
+
+
+def _if_absent(quantity):
     if quantity.required:
         return "required"
     return "optional" if quantity.default is None else quantity.show(quantity.default)
 
 
-def inputs(name):
-    problem = get_problem(name)
-    rows = [
-        (f"`{q.name}`", q.meaning, q.expected, "target" if q is problem.target else if_absent(q))
-        for q in (*problem.inputs, problem.target)
-    ]
-    notes = "".join(f"- {note}\n" for note in problem.notes)
-    return f"{table(('Name', 'Meaning', 'Accepted', 'Default'), rows)}\n{notes}"
+def derivations(_):
+    rules = dict.fromkeys(
+        (d.rule, d.recorded[-1].meaning, d.gives) for p in problems() for d in p.derivations
+    )
+    gives = {}
+    for rule, meaning, name in rules:
+        gives.setdefault((rule, meaning), []).append(f"`{name}`")
+    return table(
+        ("Input", "From", "With"),
+        [(", ".join(names), f"`{rule}`", f"the {meaning}") for (rule, meaning), names in gives.items()],
+    )
 
 
-def aliases(name):
-    problem = get_problem(name)
-    rows = [(f"`{q.name}`", ", ".join(q.aliases)) for q in (*problem.inputs, problem.target) if q.aliases]
-    return table((name, "Also headed"), rows)
+def aliases(_):
+    """Each set of other titles once, with the inputs that have it."""
+    names = {}
+    for problem in problems():
+        for q in (*problem.inputs, problem.target, *problem.recorded):
+            for alias in q.aliases:
+                names.setdefault(alias, {})[f"`{q.name}`"] = None
+    groups = {}
+    for alias, owners in names.items():
+        groups.setdefault(", ".join(owners), []).append(alias)
+    return table(("Input", "Also titled"), [(owners, ", ".join(titles)) for owners, titles in groups.items()])
 
 
 def units(_):
@@ -46,63 +78,108 @@ def units(_):
     return table(("Kind", "Units"), [(kind, ", ".join(map(spelt, names))) for kind, names in UNITS.items()])
 
 
+def bases(_):
+    return table(("Basis", "Its equations"), BASES.items())
+
+
 def grades(_):
     return table(("Grade", "The equation"), CONFIRMATIONS.items())
 
 
-def limits(equation):
-    def words(limit):
-        low, high = (f"{end:g}" if isinstance(end, int | float) else end for end in (limit.low, limit.high))
-        return (
-            f"{limit.symbol} ≥ {low}"
-            if high is None
-            else f"{low} ≤ " * bool(low) + f"{limit.symbol} ≤ {high}"
-        )
-
-    if equation.unavailable:
-        return f"never: {equation.unavailable}"
-    return ", ".join(limit.why if limit.symbol == "fibre" else words(limit) for limit in equation.limits)
+def _below(problem, equation):
+    found = score(problem.name, equation)
+    return f"{found.below:.0%} of {found.tests:,}" if found else ""
 
 
-def anchor(equation):
-    return f"{equation.name}-{equation.problems[0]}" if equation.name == "aci-440" else equation.name
+def _limits(problem, limits):
+    if len(limits) > 1 and len({limit.why for limit in limits}) == 1:
+        return limits[0].why
+    worded = (
+        limit.why if (q := problem.input_for(limit.symbol)) and q.choices else limit for limit in limits
+    )
+    return ", ".join(map(str, worded))
 
 
 def summary(name):
+    problem = get_problem(name)
     rows = [
-        (f"[`{e.name}`](#{anchor(e)})", e.basis, e.confirmation, limits(e))
-        for e in get_problem(name).equations
+        (
+            f"`{e.name}`",
+            e.basis,
+            e.confirmation,
+            _below(problem, e),
+            f"never: {e.unavailable}" if e.unavailable else _limits(problem, e.limits),
+        )
+        for e in problem.equations
     ]
-    return table(("Name", "Value", "Grade", "Applies"), rows)
+    return table(("Name", "Basis", "Grade", "Tests below", "Applies"), rows)
 
 
-def formula(function):
-    """The function's own statements, with each returned term on a line."""
-    lines = []
-    for statement in ast.parse(inspect.getsource(function)).body[0].body:
-        if isinstance(statement, ast.Return):
-            terms = next((n for n in ast.walk(statement) if isinstance(n, ast.Dict)), ast.Dict([], []))
-            pairs = zip(terms.keys, terms.values, strict=True)
-            lines += [f"{k.value} = {ast.unparse(v)}" for k, v in pairs if k and not isinstance(v, ast.Name)]
-        elif isinstance(statement, ast.Assign) and not isinstance(statement.value, ast.Dict):
-            lines.append(ast.unparse(statement))
-    text = "\n".join(lines).replace("np.", "").replace(" ** ", "^").replace("imum(", "(")
-    text = re.sub(r"[A-Z]+\.index\('(.*?)'\)", r"\1", text)
-    return re.sub(r"(?<![.\w])[A-Z]+_[A-Z]+\b", lambda name: f"{function.__globals__[name[0]]:g}", text)
+def rules(_):
+    rows = [
+        (
+            f"{problem.name}: `{rule.name}`",
+            _below(problem, rule),
+            _limits(problem, rule.requirements),
+            rule.unconfirmed,
+        )
+        for problem in problems()
+        if problem.by_code
+        for rule in problem.by_code.equations
+        if not rule.unavailable
+    ]
+    return table(("Rule", "Tests below", "Requires", "Unconfirmed"), rows)
 
 
-def entries(_):
-    found = {}
-    for name in (name for name in PROBLEMS if get_problem(name).inputs):
-        for equation in get_problem(name).equations:
-            found.setdefault(equation.function, equation)
-    return "\n".join(
-        f"### {e.name}{f' ({e.problems[0]})' * (anchor(e) != e.name)}\n\n```text\n{formula(e.function)}\n```\n\n"
-        f"- Source: {e.source.rstrip('.')}. Read in: {e.read_in}.\n- {e.confirmation.capitalize()}. {e.evidence}\n"
-        + f"- {e.note}\n"
-        * bool(e.note)
-        for e in found.values()
-    )
+def environments(_):
+    def row(label, factors):
+        return (label, *(f"{factor:.2f}" for factor in factors), *[""] * (3 - len(factors)))
+
+    rows = [
+        row(f"Sheets and plates, {e}", f)
+        for e, f in zip(environment.EXPOSURES, environment.BONDED, strict=True)
+    ]
+    rows += [
+        row("ACI 440.1R bars, interior", environment.BARS[0]),
+        row("The same, elsewhere", environment.BARS[1]),
+    ]
+    rows += [row("ACI 440.11 bars", [environment.ACI_440_11])]
+    rows += [row(label, factors) for label, factors in environment.SERVICE.items()]
+    return table(("Factor", *(fibre.capitalize() for fibre in environment.FIBRES[:3])), rows)
+
+
+def formula(problem, equation):
+    """Traced from the function, a term a line, with a category's word in place of its index."""
+    traced = trace_terms(lambda columns: equation.function(**columns), equation.parameters)
+    text = printed(*traced, 7, equation.solved).replace(" * ", "*").replace(" / ", "/")
+
+    def worded(match):
+        quantity = problem.input_for(match[1])
+        return f"{match[1]} is {quantity.show(int(match[2]))}" if quantity and quantity.choices else match[0]
+
+    return re.sub(r"(\w+) == (\d+)", worded, text).splitlines()
+
+
+def entries(name):
+    """Each function under the first problem that has it, less the lines of an entry with the same title."""
+    problem = get_problem(name)
+    seen = {e.function for other in problems()[: problems().index(problem)] for e in other.equations}
+    texts, first = [], {}
+    for e in (*problem.equations, *problem.related):
+        if e.function in seen:
+            continue
+        lines = formula(problem, e)
+        like, known = first.setdefault(e.title, (e, lines))
+        if e.passed_on:  # a section analysis, which the page describes once
+            lines = [line for line in lines if line.split()[0] in ("kb", "Gc", "fdb", "eps_db", "eps_fu")]
+        if differing := like is not e and set(known) & set(lines) and [x for x in lines if x not in known]:
+            lines = [f"as {like.name}, but:", *differing]
+        source = f"{e.source.rstrip('.')}, read in {e.read_in}." * (like.read_in != e.read_in or like is e)
+        facts = " ".join(filter(None, (source, e.evidence, e.caution, e.note)))
+        for long, short in SHORT_NAMES.items():
+            facts = facts.replace(long, short)
+        texts.append(f"**`{e.name}`**: {facts}\n\n" + "".join(f"    {line}\n" for line in lines))
+    return "\n".join(texts)
 
 
 def regenerated(page):
@@ -110,9 +187,6 @@ def regenerated(page):
         return f"{block[1]}\n{globals()[block[2]](block[3])}\n{block[4]}"
 
     return BLOCK.sub(fill, page.read_text(encoding="utf-8"))
-
-
-PAGES = [DOCS / "problems.md", DOCS / "equations.md"]
 
 
 if __name__ == "__main__":

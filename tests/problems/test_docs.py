@@ -19,5 +19,5 @@ def test_the_tables_are_current(page):
 @pytest.mark.parametrize("name", [name for name in PROBLEMS if get_problem(name).inputs])
 def test_every_problem_is_documented(name):
     problems, equations = (page.read_text(encoding="utf-8") for page in PAGES)
-    assert f"generated: inputs {name} " in problems and f"generated: aliases {name} " in problems
+    assert f"generated: inputs {name} " in problems
     assert (f"generated: summary {name} " in equations) == bool(get_problem(name).equations)
