@@ -4,7 +4,15 @@ import re
 from pathlib import Path
 
 from frpbond.equations import environment
-from frpbond.equations.equation import BASES, BOOK_TABLE, CONFIRMATIONS, MASONRY_PAPER, SHEET_PAPER
+from frpbond.equations.equation import (
+    BASES,
+    BOOK_TABLE,
+    BOTH_TABLES,
+    CONFIRMATIONS,
+    MASONRY_PAPER,
+    MASONRY_TABLE,
+    SHEET_TABLE,
+)
 from frpbond.equations.scores import score
 from frpbond.models.tracing.printing import printed, trace_terms
 from frpbond.problems import PROBLEMS, get_problem
@@ -13,7 +21,25 @@ from frpbond.problems.units import SPELLINGS, UNITS
 DOCS = Path(__file__).parents[1] / "docs"
 PAGES = [DOCS / "problems.md", DOCS / "equations.md"]
 BLOCK = re.compile(r"(<!-- generated: (\w+) ?(\w*) -->\n).*?(<!-- end -->)", re.DOTALL)
-SHORT_NAMES = {SHEET_PAPER: "the sheet paper", MASONRY_PAPER: "the masonry paper", BOOK_TABLE: "the chapter"}
+SHORT_NAMES = {
+    BOTH_TABLES: "both papers",
+    SHEET_TABLE: "the sheet paper",
+    MASONRY_TABLE: "the masonry paper",
+    MASONRY_PAPER: "the masonry paper",
+    BOOK_TABLE: "the chapter",
+    ", via no printed source": ", from memory",
+}
+AS_PRINTED = {  # what the tracer has worked out or guarded, as a reader would write it
+    r" ([*/]) ": r"\1",
+    r"1\.570796": "π/2",
+    r"3\.141593": "π",
+    r"0\.6666667": "(2/3)",
+    r"0\.3333333": "(1/3)",
+    r"0\.01745329": "π/180",
+    r"max\((\w+), 1e-09\)": r"\1",
+    r"max(\([\w*]+), 1e-09\)": r"\1)",
+    r"min\(Lf/Le, 1\)": "x",
+}
 
 
 def table(header, rows):
@@ -151,7 +177,9 @@ def environments(_):
 def formula(problem, equation):
     """Traced from the function, a term a line, with a category's word in place of its index."""
     traced = trace_terms(lambda columns: equation.function(**columns), equation.parameters)
-    text = printed(*traced, 7, equation.solved).replace(" * ", "*").replace(" / ", "/")
+    text = printed(*traced, 7, equation.solved)
+    for pattern, replacement in AS_PRINTED.items():
+        text = re.sub(pattern, replacement, text)
 
     def worded(match):
         quantity = problem.input_for(match[1])
@@ -174,7 +202,7 @@ def entries(name):
             lines = [line for line in lines if line.split()[0] in ("kb", "Gc", "fdb", "eps_db", "eps_fu")]
         if differing := like is not e and set(known) & set(lines) and [x for x in lines if x not in known]:
             lines = [f"as {like.name}, but:", *differing]
-        source = f"{e.source.rstrip('.')}, read in {e.read_in}." * (like.read_in != e.read_in or like is e)
+        source = f"{e.source}, via {e.read_in}." * (like.read_in != e.read_in or like is e)
         facts = " ".join(filter(None, (source, e.evidence, e.caution, e.note)))
         for long, short in SHORT_NAMES.items():
             facts = facts.replace(long, short)

@@ -50,7 +50,7 @@ def camli_binici(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: V
     unconfirmed="the repair, with its two unit constants",
     units={"alpha": "mm", "beta": "mm"},
     note="Repaired: the undefined Ed and d are 1 MPa and 1 mm, and lambda takes Ed where Ef is printed. "
-    "The printed Le needs a load fraction that is not given; the load does not use it.",
+    "Its Le cannot be evaluated as printed.",
     checks=(A.gives(P=23546.2, beta=12.4141), A50.gives(P=19662.5), M.gives(P=14849.5)),
 )
 def wu_jiang(*, bc: Value, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:

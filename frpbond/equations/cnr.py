@@ -71,7 +71,7 @@ def concrete_design(*, ffu: Value, fibre: Value, exposure: Value, **sheet: Value
     read_in="the notes of an Italian calculator",
     confirmation="unconfirmed",
     evidence="kG, su and m agree with those notes.",
-    unconfirmed="the formulas, which have the shape of the guide's for concrete",
+    unconfirmed="the formulas",
     note=f"Includes a partial factor of {GAMMA}. On a wall, bm is bp plus the size of one unit across the fibres.",
     checks=(
         N.but(fut=1.5).gives(P=5440.39, Gf=0.224616, Le=150, ffdd=659.442),

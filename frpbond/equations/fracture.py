@@ -19,7 +19,7 @@ FAMILY = Family("sheet", "masonry")
 
 # Some models hold for long bonds but do not say how long. Chen and Teng's effective length decides for them.
 LONG_BOND = Limit("Lf", "Lmin", None, "it holds for long bonds only")
-_LMIN = "It has no effective length of its own: Lmin is Chen and Teng's."
+_LMIN = "Lmin is borrowed from Chen and Teng."
 _ROOT_REPAIR = (
     "Repaired: the root holds the width where the length is printed, and Lper is bf + 4, not bf + 2."
 )
@@ -182,7 +182,7 @@ def seracino(*, fc: Value, bf: Value, Ef: Value, tf: Value, Lf: Value) -> Terms:
     problems=("masonry",),
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
-    evidence="The constants are as printed. The repairs follow from Seracino's model, which gives its 1.45.",
+    evidence="The repairs follow from Seracino's model, which gives its 1.45.",
     unconfirmed="the repairs",
     limits=(LONG_BOND,),
     note=f"{_ROOT_REPAIR} {_LMIN}",
@@ -201,7 +201,7 @@ def willis(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value) -> Terms:
     problems=("masonry",),
     read_in=MASONRY_TABLE,
     confirmation="unconfirmed",
-    evidence="The constants are as printed. The repairs are those of Willis's model, whose form it shares.",
+    evidence="It shares the form of Willis's model.",
     unconfirmed="the repairs",
     limits=(LONG_BOND,),
     note=f"{_ROOT_REPAIR} {_LMIN}",

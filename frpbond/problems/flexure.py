@@ -122,6 +122,7 @@ _PROBLEM = Problem(
     reference="aci-440-2r",
     forms=(FORM,),
     database="flexure",
+    shipped=("recommended",),
     ceiling=_ceiling,
     derivations=(recorded.plies(), *recorded.concrete_strengths()),
     rising=("fc", "As", "fy", "bf", "ffu"),
