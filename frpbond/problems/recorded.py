@@ -1,6 +1,7 @@
 """What engineers record in place of an input, and the rule that gives the input from it."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -34,7 +35,9 @@ class Derivation(NamedTuple):
 
     @property
     def need(self) -> str:
-        return f"{self.gives} = {self.rule}: give {' and '.join((*self.names, *self.uses))}"
+        return f"{self.gives} = {self.rule}: give {' and '.join(self.names)}" + "".join(
+            f", with {name}" for name in self.uses
+        )
 
 
 def plies(thickness: str = "tf") -> Derivation:
@@ -42,7 +45,13 @@ def plies(thickness: str = "tf") -> Derivation:
         "plies", "number of plies", "", (1, 50), ("n plies", "no plies", "layers", "number of layers", "nf")
     )
     meaning = "thickness of one ply, on the same basis as the modulus"
-    ply = Quantity("t_ply", meaning, "mm", materials.FRP_THICKNESS, ("ply thickness", "layer thickness"))
+    ply = Quantity(
+        "t_ply",
+        meaning,
+        "mm",
+        materials.FRP_THICKNESS,
+        ("ply thickness", "layer thickness", "FRP ply thickness"),
+    )
     return Derivation(thickness, (count, ply), "plies × t_ply", np.multiply, mistaken_for="t_ply")
 
 
@@ -54,15 +63,25 @@ def concrete_strengths(strength: str = "fc") -> tuple[Derivation, Derivation]:
     meaning = "characteristic compressive cylinder strength of the concrete"
     characteristic = Quantity("fck", meaning, "MPa", (5, 200), ("characteristic strength",))
     return (
-        Derivation(strength, (cube,), "0.8 fcu", lambda fcu: 0.8 * fcu),
-        Derivation(strength, (characteristic,), "fck + 8 MPa", lambda fck: fck + 8),
+        Derivation(strength, (cube,), "0.8 fcu", partial(np.multiply, 0.8)),
+        Derivation(strength, (characteristic,), "fck + 8 MPa", partial(np.add, 8.0)),
     )
+
+
+def _cover_to_centre(clear_cover: Array, db: Array) -> Array:
+    return clear_cover / db + 0.5
+
+
+def _stirrup_ratio(Av: Array, s: Array, bw: Array) -> Array:
+    return np.where(Av == 0, 0.0, Av / (bw * s))
 
 
 _LENGTH = Quantity("le", "embedment length", "mm", (5, 10_000), ("lb", "ld", "bonded length", "bond length"))
 _COVER = Quantity("cover", "cover to the bar's centre", "mm", (2, 1000), ("concrete cover",), required=False)
 _CLEAR_COVER = Quantity("clear_cover", "clear cover to the bar", "mm", (1, 1000), required=False)
-_AREA = Quantity("Av", "area of all legs of a stirrup", "mm²", (0, 20_000), ("Afv", "Asw"), required=False)
+_AREA = Quantity(
+    "Av", "area of all legs of a stirrup", "mm²", (0, 20_000), ("Afv", "Asw", "stirrup area"), required=False
+)
 _SPACING = Quantity(
     "s", "spacing of the stirrups", "mm", (0, 3000), ("sv",), required=False, least_nonzero=15
 )
@@ -70,13 +89,13 @@ _SPACING = Quantity(
 EMBEDMENT = Derivation("l_db", (_LENGTH,), "le / db", np.divide, ("db",))
 COVERS = (
     Derivation("c_db", (_COVER,), "cover / db", np.divide, ("db",)),
-    Derivation("c_db", (_CLEAR_COVER,), "clear_cover / db + 0.5", lambda c, db: c / db + 0.5, ("db",)),
+    Derivation("c_db", (_CLEAR_COVER,), "clear_cover / db + 0.5", _cover_to_centre, ("db",)),
 )
 STIRRUPS = Derivation(
     "rho_v",
     (_AREA, _SPACING),
     "Av / (bw s)",
-    lambda Av, s, bw: np.where(Av == 0, 0.0, Av / (bw * s)),
+    _stirrup_ratio,
     ("bw",),
 )
 

@@ -1,9 +1,11 @@
 """Draw up the account of a table that has been read."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
+from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
 from frpbond.tables.account import Reading, Supplied, UnusedColumn, UnusedRows, UnusedSheet, UsedColumn
 from frpbond.tables.cells import column_letter, tidy
@@ -11,8 +13,10 @@ from frpbond.tables.faults import counted, row_runs
 from frpbond.tables.table import Table
 
 
-def account(table: Table, file_name: str) -> Reading:
+def account(table: Table, problem: Problem, file_name: str) -> Reading:
+    """`problem` has the user's own categories as they were settled."""
     layout, inputs = table.layout, table.inputs
+    levels = {q.name: q.choices for q in problem.inputs if q.extra or problem.from_table}
     titles, sheet = [tidy(title) for title in layout.titles], layout.sheet
     used = [(c.quantity.name, c.position, c.unit_read) for c in inputs.columns]
     used += [(name, index, "") for name, index in table.label_columns.items()]
@@ -21,7 +25,10 @@ def account(table: Table, file_name: str) -> Reading:
         source=f"{file_name}, sheet {sheet.title!r}" if sheet.other_sheets else file_name,
         header_row=layout.row,
         rows=int(table.kept.sum()),
-        columns=tuple(UsedColumn(name, column_letter(i), titles[i], unit) for name, i, unit in used),
+        columns=tuple(
+            UsedColumn(name, column_letter(i), titles[i], unit, levels.get(name, ()))
+            for name, i, unit in used
+        ),
         derived=tuple(Supplied(derivation.gives, derivation.rule) for derivation in inputs.derivations),
         given=tuple(
             Supplied(name, inputs.problem.quantity(name).show(x, 6)) for name, x in inputs.given.items()
@@ -57,10 +64,10 @@ def _assumed(table: Table) -> Iterator[Supplied]:
 
 def _stand_in(quantity: Quantity) -> str:
     if quantity.default is not None:
-        return f"is {quantity.show(quantity.default)}"
+        return quantity.show(quantity.default)
     # A meaning may say what is done, as in "tensile strength, estimated from fc if absent".
-    clause = quantity.meaning.rpartition(", ")[2]
-    return f"is {clause.removesuffix(' if absent')}" if clause.endswith(" if absent") else "is unknown"
+    clause = re.split("[,;] ", quantity.meaning)[-1]
+    return clause.removesuffix(" if absent") if clause.endswith(" if absent") else "unknown"
 
 
 def _unused_rows(table: Table) -> Iterator[UnusedRows]:

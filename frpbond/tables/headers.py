@@ -9,7 +9,7 @@ from typing import NamedTuple
 from frpbond.errors import InputError, option
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
-from frpbond.problems.recorded import started
+from frpbond.problems.recorded import Derivation, started
 from frpbond.problems.text import name_key
 from frpbond.problems.units import factor, find_unit
 from frpbond.tables.cells import quoted, tidy
@@ -27,7 +27,16 @@ from frpbond.tables.columns import (
 from frpbond.tables.layout import Layout
 from frpbond.tables.numbers import is_number
 from frpbond.tables.options import column_flag
-from frpbond.tables.titles import Names, Naming, converts, split_title, vocabulary, words
+from frpbond.tables.titles import (
+    PLAIN_WORDS,
+    WHOLE_WORDS,
+    Names,
+    Naming,
+    converts,
+    split_title,
+    vocabulary,
+    words,
+)
 
 
 class Column(NamedTuple):
@@ -184,19 +193,31 @@ class Matcher:
     def _refuse_another_measure(self, layout: Layout, quantity: Quantity, index: int) -> None:
         """A cube strength is never `fc`, and one ply's thickness is not all: no range could tell them apart."""
         title, letter = layout.titles[index], reference(index, layout.titles)
-        name, brackets = split_title(title)
-        said = " ".join((name, *(part for part in brackets if find_unit(part) is None)))
-        where = f"{layout.sheet.name}, {place(index, title)}"
+        (name, brackets), said = split_title(title), split_title(title).wording
+        where, chosen = f"{layout.sheet.name}, {place(index, title)}", quantity.name in self.chosen
         for derivation in self.problem.derivations:
             whole = self.problem.quantity(derivation.gives)
-            for other in (q for q in derivation.recorded if q.unit == whole.unit != ""):
-                flag = f"{column_flag(other.name, letter)}, which gives {whole.name} = {derivation.rule}"
-                if quantity is whole and other in map(self._names.by_words, (name, said)):
-                    raise InputError(f"{where} is the {other.meaning}, and not {whole.name}: add {flag}")
-                hinted = quantity is whole and words(said) & vocabulary(other) - vocabulary(whole)
-                both = quantity is other and whole in map(self.problem.match, brackets)
-                if (hinted or both) and quantity.name not in self.chosen:
-                    raise InputError(f"{where}: if it is the {other.meaning}, add {flag}")
+            for other in lookalikes(derivation, whole):
+                flag = f"{column_flag(other.name, letter)}, for {whole.name} = {derivation.rule}"
+                question = f"{where}: if it is the {other.meaning}, add {flag}"
+                if quantity is other and whole in map(self.problem.match, brackets) and not chosen:
+                    raise InputError(question)
+                if quantity is not whole or words(said) & WHOLE_WORDS:
+                    continue
+                if other in map(self._names.by_words, (name, said)):
+                    raise InputError(f"{where} is not {whole.name}, but the {other.meaning}: add {flag}")
+                if words(said) & telling_words(other, whole) and not chosen:
+                    raise InputError(f"{question}; if not, add {column_flag(whole.name, letter)}")
+
+
+def lookalikes(derivation: Derivation, whole: Quantity) -> list[Quantity]:
+    """The recorded values that have the unit of the input that they give."""
+    return [quantity for quantity in derivation.recorded if quantity.unit == whole.unit != ""]
+
+
+def telling_words(other: Quantity, whole: Quantity) -> frozenset[str]:
+    """Those, such as "cube", by which a recorded value differs from an input."""
+    return vocabulary(other).difference(PLAIN_WORDS, *map(words, (whole.name, *whole.aliases)))
 
 
 def _numbers_the_tests(layout: Layout, index: int, quantity: Quantity) -> bool:

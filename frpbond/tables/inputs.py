@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from frpbond.errors import InputError, option
 from frpbond.problems.problem import Problem
 from frpbond.problems.recorded import Derivation, started
-from frpbond.tables.columns import SERIES, place, reference
+from frpbond.tables.columns import place, reference
 from frpbond.tables.headers import Column, Matcher
 from frpbond.tables.layout import Layout
 from frpbond.tables.options import column_flag
@@ -27,22 +27,36 @@ class Inputs(NamedTuple):
 
 
 def find_inputs(layout: Layout, matcher: Matcher, given: Mapping[str, Any]) -> Inputs:
-    problem, positions = matcher.problem, matcher.positions(layout)
-    positions.pop(SERIES, None)
-    columns = {q.name: q for q in matcher.wanted if q.name in positions}
-    values = _given_values(problem, given)
+    """All that is wrong with the header is told at once."""
+    problem, positions, values = (
+        matcher.problem,
+        matcher.positions(layout),
+        _given_values(matcher.problem, given),
+    )
+    errors: list[str] = []
     derivations: list[Derivation] = []
     for derivation in started(problem, [*positions, *values]):
-        if _applies(layout, matcher, derivation, positions, {*values, *(d.gives for d in derivations)}):
+        try:
+            if _applies(layout, matcher, derivation, positions, {*values, *(d.gives for d in derivations)}):
+                derivations.append(derivation)
+        except InputError as error:
+            errors.append(str(error))
             derivations.append(derivation)
-    unused = {q.name for q in problem.recorded} - {name for d in derivations for name in d.names}
-    unused |= {derivation.gives for derivation in derivations}
-    found = [matcher.column(layout, name, positions[name]) for name in columns if name not in unused]
-    supplied = {*positions, *values, *(derivation.gives for derivation in derivations)}
-    lacking = [q for q in matcher.wanted if q.name not in supplied and q not in problem.recorded]
+    derived = {derivation.gives for derivation in derivations}
+    unused = derived | {q.name for q in problem.recorded} - {name for d in derivations for name in d.names}
+    columns = []
+    for name in (q.name for q in matcher.wanted if q.name in positions and q.name not in unused):
+        try:
+            columns.append(matcher.column(layout, name, positions[name]))
+        except InputError as error:
+            errors.append(str(error))
+    lacking = [q for q in matcher.wanted if q.name not in (*positions, *values, *derived)]
+    lacking = [quantity for quantity in lacking if quantity not in problem.recorded]
     if missing := [quantity for quantity in lacking if quantity.required]:
-        raise InputError(matcher.missing(layout, missing, positions.values()))
-    return Inputs(problem, found, derivations, values, [quantity.name for quantity in lacking])
+        errors.append(matcher.missing(layout, missing, positions.values()))
+    if errors:
+        raise InputError("\n".join(errors))
+    return Inputs(problem, columns, derivations, values, [quantity.name for quantity in lacking])
 
 
 def _given_values(problem: Problem, given: Mapping[str, Any]) -> dict[str, float]:

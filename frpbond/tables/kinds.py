@@ -18,7 +18,9 @@ LABEL_TITLE = re.compile(
 )
 RESULT_TITLE = re.compile(r"(predicted|lower|upper|in_domain|unusual)( \(.*\))?")
 NOTE_WORDS = {"note", "remark", "comment", "flag", "reference", "ref", "author", "year", "date"}
-MIN_COUNTED = 5  # fewer consecutive numbers may be a variable's values
+GROUP_WORDS = {"batch", "group", "replicate"}
+MIN_COUNTED = 5
+MIN_NAMES = 5  # in a custom table, fewer words under a title such as "test" are a category
 
 
 def purpose(title: str, cells: Collection[Cell], titles: Sequence[str], problem: Problem) -> str:
@@ -34,16 +36,13 @@ def purpose(title: str, cells: Collection[Cell], titles: Sequence[str], problem:
     if RESULT_TITLE.fullmatch(tidy(title).casefold()) and find_title("in_domain", titles):
         return "an earlier result"
     whole = all(tidy(cell).removesuffix(".0").isdecimal() for cell in cells)
-    if (
-        tidy(title)
-        and name
-        and key not in ("s", "n")
-        and LABEL_TITLE.fullmatch(key)
-        and (whole or not numeric)
-    ):
+    labels = whole if numeric else len(cells) >= MIN_NAMES or not problem.from_table
+    if labels and name and key not in ("s", "n") and LABEL_TITLE.fullmatch(key):
         return "labels the rows"
     if problem.from_table and numeric:
         return ""
+    if whole and own & GROUP_WORDS:
+        return "labels the rows"
     if "predicted" in own or key in {name_key(equation.name) for equation in problem.equations}:
         return "an earlier result"
     if "failure" in own and own <= {"failure", "mode", "type"}:
@@ -51,9 +50,14 @@ def purpose(title: str, cells: Collection[Cell], titles: Sequence[str], problem:
     return "notes" if own & NOTE_WORDS and (whole or not numeric) else ""
 
 
-def counts_rows(values: Array) -> bool:
-    """Whether numbers are a row counter: whole, all different, and nearly consecutive, in any order."""
+def counts_rows(values: Array, first: bool = False) -> bool:
+    """Whether numbers are a row counter: whole, all different, and nearly consecutive, in any order.
+
+    A few may be a variable's values, unless they stand in order in the `first` column.
+    """
     distinct = np.unique(values)
-    if len(values) < MIN_COUNTED or len(distinct) < len(values) or (values % 1 != 0).any():
+    if len(distinct) < len(values) or (values % 1 != 0).any():
         return False
+    if len(values) < MIN_COUNTED:
+        return first and bool(values[0] <= 1 and (np.diff(values) == 1).all())
     return bool(np.mean(np.diff(distinct) == 1) >= 0.8)

@@ -1,6 +1,6 @@
 """A mapping or a data frame of columns as a sheet, so that it is read as a file would be."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -26,8 +26,18 @@ class MemorySheet(Sheet):
             raise InputError("give a file's path, or a mapping from names to columns of equal length")
 
     def filled_rows(self, after: int) -> Iterator[Row]:
-        cells = chain([self._titles], zip(*(map(_cell, column) for column in self._columns), strict=True))
+        cells = chain([self._titles], zip(*map(_cells, self._columns), strict=True))
         return (row for row in enumerate(cells, 1) if row[0] > after and not is_empty(row[1]))
+
+
+def _cells(column: np.ndarray) -> Iterable[Cell]:
+    """Plain numbers and text, which nearly all columns are, need no look at each cell."""
+    kinds = set(map(type, values := column.tolist()))
+    return (
+        values
+        if kinds <= {int, str} or (kinds == {float} and (column == column).all())
+        else map(_cell, values)
+    )
 
 
 def _cell(value: Any) -> Cell:

@@ -115,7 +115,7 @@ def _specimens(source: Source, table: Table, own: Sequence[str]) -> Specimens:
     origin = Origin(
         layout.sheet, layout.end, table.titles(), table.notation().decimal if layout.sheet.dialect else "."
     )
-    reading, notes = account(table, table_name(source)), (*table.notes, *lookalike_sheets(table))
+    reading, notes = account(table, problem, table_name(source)), (*table.notes, *lookalike_sheets(table))
     return Specimens(
         problem, columns, table.series(), table.groups(), table.rows[table.kept], reading, notes, origin
     )

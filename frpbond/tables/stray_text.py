@@ -1,16 +1,16 @@
-"""Find units, and headers of further tables, in the rows that are not read."""
+"""Find what bears on the columns, such as a unit or another table's header, in the rows that are not read."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from frpbond.problems.units import find_unit
-from frpbond.tables.cells import Cell, Row, quoted, tidy
+from frpbond.tables.cells import Row, quoted, tidy
 from frpbond.tables.columns import reference
-from frpbond.tables.headers import Column, Matcher
+from frpbond.tables.headers import Column, Matcher, lookalikes, telling_words
 from frpbond.tables.layout import Layout
 from frpbond.tables.numbers import is_absent
 from frpbond.tables.options import column_flag
-from frpbond.tables.titles import bare_unit, split_title
+from frpbond.tables.titles import bare_unit, phrases, split_title, words
 from frpbond.tables.values import ColumnReader
 
 MAX_TEXT_ROWS = 2000  # that are searched for units
@@ -19,24 +19,50 @@ _INTRODUCED = re.compile(r"(^|\bin|[(\[:=\d])\s*$", re.IGNORECASE)
 
 
 def stray_units(layout: Layout, readers: Sequence[ColumnReader], text_rows: Sequence[Row]) -> Iterator[str]:
-    """A question for each column that states no unit, and whose numbers suit one that is named elsewhere."""
-    mentions = [
-        (unit, f"row {number} says {quoted(cell)}")
-        for number, cells in [*layout.above, *text_rows[:MAX_TEXT_ROWS]]
-        for cell in cells
-        for unit in _units_in(tidy(cell))
-    ]
+    """A question about the columns that state no unit, and whose numbers suit one that is named elsewhere."""
+    mentions = [(unit, says) for text, says in _texts(layout, text_rows) for unit in _units_in(text)]
+    affected: dict[tuple[str, str], list[Column]] = {}
     for reader in (reader for reader in readers if reader.column.unit is None):
-        column, fitting = reader.column, reader.fitting_units()
-        for unit, source in [*_unit_to_the_left(layout, column.position), *mentions]:
-            if unit in fitting:
-                name, letter = column.quantity.name, reference(column.position, layout.titles)
-                usual = column.unit_read or "-"
-                yield (
-                    f"{source}, but {column.place} states no unit: add {column_flag(name, f'{letter} ({unit})')} "
-                    f"or {column_flag(name, f'{letter} ({usual})')}"
-                )
-                break
+        fitting, sources = (
+            reader.fitting_units(),
+            [*_unit_to_the_left(layout, reader.column.position), *mentions],
+        )
+        if mention := next((mention for mention in sources if mention[0] in fitting), None):
+            affected.setdefault(mention, []).append(reader.column)
+    for (unit, says), columns in affected.items():
+        flags = (
+            column_flag(c.quantity.name, f"{reference(c.position, layout.titles)} ({unit})") for c in columns
+        )
+        yield (
+            f"{says}, but no unit is stated for {', '.join(column.place for column in columns)}. "
+            f"State the right one, as in {' '.join(flags)}"
+        )
+
+
+def stray_measures(
+    layout: Layout, matcher: Matcher, columns: Sequence[Column], text_rows: Sequence[Row]
+) -> Iterator[str]:
+    """A question where such text says that a column holds cube strengths, or the thickness of one ply."""
+    texts = [(words(text), says) for text, says in _texts(layout, text_rows)]
+    for column in (column for column in columns if column.quantity.name not in matcher.chosen):
+        whole, group = column.quantity, layout.groups[column.position]
+        for derivation in (d for d in matcher.problem.derivations if d.gives == whole.name):
+            for other in lookalikes(derivation, whole):
+                found = [says for own, says in texts if any(phrase <= own for phrase in phrases(other))]
+                if len(words(group)) < 3 and words(group) & telling_words(other, whole):
+                    found.append(f"{quoted(group)} stands above it")
+                if found:
+                    letter = reference(column.position, layout.titles)
+                    yield (
+                        f"{column.place} may be the {other.meaning}, since {found[0]}. If so, add "
+                        f"{column_flag(other.name, letter)}; if not, add {column_flag(whole.name, letter)}"
+                    )
+
+
+def _texts(layout: Layout, text_rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
+    """Each cell's text, and the words in which a message cites it."""
+    for number, cells in [*layout.above, *text_rows[:MAX_TEXT_ROWS]]:
+        yield from ((tidy(cell), f"row {number} says {quoted(cell)}") for cell in cells if cell != "")
 
 
 def _units_in(text: str) -> Iterator[str]:
@@ -66,9 +92,9 @@ def other_header(
     for number, cells in text_rows:
         texts = {c: tidy(cells[c.position]) for c in numeric if c.position < len(cells)}
         texts = {column: text for column, text in texts.items() if not is_absent(text)}
-        if any(bare_unit(text) or matcher.naming(text) or _unit(text) for text in texts.values()) and (
-            len(texts) > 1 or all(map(bare_unit, texts.values()))
-        ):
+        if any(
+            bare_unit(text) or matcher.naming(text) or split_title(text).unit for text in texts.values()
+        ) and (len(texts) > 1 or all(map(bare_unit, texts.values()))):
             for column, text in texts.items():
                 if not _agrees(layout, matcher, column, text):
                     return (
@@ -88,7 +114,3 @@ def _agrees(layout: Layout, matcher: Matcher, column: Column, text: str) -> bool
     naming, own = matcher.naming(text), split_title(text)
     same = own.name == title.name or (naming is not None and naming.quantity is column.quantity)
     return same and (own.unit == unit or not own.brackets)
-
-
-def _unit(cell: Cell) -> str | None:
-    return split_title(cell).unit

@@ -1,7 +1,7 @@
 """Take a column's title apart: the quantity that it names, and the unit that it states."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from frpbond.errors import InputError
@@ -12,10 +12,16 @@ from frpbond.problems.units import factor, find_unit, same_kind
 from frpbond.tables.cells import Cell, tidy
 
 # Words that change the meaning of no title, and those that change no target's.
-PLAIN_WORDS = frozenset(("mean", "average", "avg", "measured", "total"))
+PLAIN_WORDS = frozenset(("mean", "average", "avg", "measured"))
+WHOLE_WORDS = frozenset(("total", "all"))  # these tell an input from its part, such as one ply
 TEST_WORDS = frozenset(("exp", "experimental", "test"))
 # What else may stand in brackets, beside a unit.
-REMARKS = PLAIN_WORDS | TEST_WORDS | {"cyl", "optional", "ratio", "dimensionless", "unitless", "none", "na"}
+REMARKS = (
+    PLAIN_WORDS
+    | WHOLE_WORDS
+    | TEST_WORDS
+    | {"cyl", "optional", "ratio", "dimensionless", "unitless", "none", "na"}
+)
 
 MAX_TITLE = 200  # characters; anything longer is a sentence
 _BRACKETS = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]|([%‰\"])$")
@@ -24,6 +30,11 @@ _BRACKETS = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]|([%‰\"])$")
 class Title(NamedTuple):
     name: str
     brackets: tuple[str, ...]  # what stood in brackets, split at commas
+
+    @property
+    def wording(self) -> str:
+        """The name, and whatever in its brackets is no unit."""
+        return " ".join((self.name, *(part for part in self.brackets if find_unit(part) is None)))
 
     @property
     def unit(self) -> str | None:
@@ -87,29 +98,34 @@ class Names:
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
+        more = dict.fromkeys(problem.inputs, WHOLE_WORDS) | {problem.target: WHOLE_WORDS | TEST_WORDS}
         self._known = [
-            (q, phrases(q), vocabulary(q) | (TEST_WORDS if q is problem.target else set()))
+            (q, phrases(q), vocabulary(q) | more.get(q, set()))
             for q in (*problem.inputs, *problem.recorded, problem.target)
         ]
 
     def naming(self, title: str) -> Naming | None:
         """For titles such as `f'c`, `fc_MPa`, `Length of the bond (mm)` or `Width of the prism (bc, mm)`."""
-        name, brackets = split_title(title)
-        for rank, match in enumerate((self._problem.match, self.by_words)):
-            if quantity := match(name):
-                return Naming(quantity, rank)
-            for start, unit in _unit_suffixes(name):
-                if (quantity := match(start)) and converts(unit, quantity):
-                    return Naming(quantity, rank)
+        name, brackets = parts = split_title(title)
+        found = [Naming(q, 0) for q in _matches(name, self._problem.match)]
+        found += [Naming(q, 1) for text in (name, parts.wording) for q in _matches(text, self.by_words)]
+        if found:  # the unit tells `ld (mm)` from `l/d`
+            return next((n for n in found if parts.unit and converts(parts.unit, n.quantity)), found[0])
         symbols = {name_key(part) for part in brackets if find_unit(part) is None and part not in REMARKS}
         named = [q for q, _, _ in self._known if name_key(q.name) in symbols and len(q.name) > 1]
         return Naming(named[0], 2) if named and len(name) > 5 else None  # but not `ln (fc)`
 
     def by_words(self, name: str) -> Quantity | None:
-        """The one quantity for which a name has all the words of a phrase, and no word that is foreign to it."""
+        """The one quantity of which a name has all the words of a phrase, and no foreign word.
+
+        Of several, it is the one whose phrase is the whole name.
+        """
         own = words(name)
-        found = [q for q, named, known in self._known if own <= known and any(p <= own for p in named)]
-        return found[0] if len(found) == 1 else None
+        found = [
+            (q, named) for q, named, known in self._known if own <= known and any(p <= own for p in named)
+        ]
+        found = found if len(found) == 1 else [(q, named) for q, named in found if own - PLAIN_WORDS in named]
+        return found[0][0] if len(found) == 1 else None
 
     def stated_unit(self, title: str, quantity: Quantity) -> str | None:
         """The unit in a title, or None. Anything in brackets that is not understood is refused."""
@@ -136,6 +152,15 @@ class Names:
             or self._problem.match(part) in (quantity, *gives)
             or (find_unit(part) is None and frozenset() < words(part) <= vocabulary(quantity))
         )
+
+
+def _matches(name: str, match: Callable[[str], Quantity | None]) -> Iterator[Quantity]:
+    """What a name stands for, whole or before a unit."""
+    if quantity := match(name):
+        yield quantity
+    for start, unit in _unit_suffixes(name):
+        if (quantity := match(start)) and converts(unit, quantity):
+            yield quantity
 
 
 def _unit_suffixes(name: str) -> Iterator[tuple[str, str]]:

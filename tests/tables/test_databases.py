@@ -30,7 +30,10 @@ def test_counts_of_tests_series_and_flags(databases, name, tests, series, flags)
 )
 def test_columns_and_units_agree_with_a_published_equation(databases, name, equation):
     problem, columns = get_problem(name), literature(name).columns
-    ratios = columns[problem.target.name] / problem.evaluate(problem.equation(equation), columns).value
+    ratios = (
+        columns[problem.target.name]
+        / problem.evaluate(problem.equation(equation).at_version(1), columns).value
+    )
     assert 2 / 3 < np.nanmedian(ratios) < 3 / 2
     assert not problem.faulty_rows(columns).any()
 

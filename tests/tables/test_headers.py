@@ -100,7 +100,7 @@ def test_missing_columns_are_listed_with_a_suggestion(refusal):
         ("sheet", "ft", "ft28", 3),
         ("bar", "position", "postiion", "top"),
         ("bar", "fibre", "Kind of fiber used", "CFRP"),
-        ("bar", "c_db", "Side cover ratio", 3),
+        ("bar", "c_db", "Side cover", 1.5),
         ("bar", "c_db", "c/db min", 3),
     ],
 )

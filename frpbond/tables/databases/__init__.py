@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.problems import PROBLEMS, get_problem
+from frpbond.problems import get_problem
 from frpbond.tables.databases.cleaning import PublishedTests, both_bar_databases
 from frpbond.tables.databases.origins import DATABASES, FOLDER_VARIABLE, Database, data_folder
 
@@ -41,11 +41,10 @@ def export_table(name: str) -> dict[str, np.ndarray]:
     tests, problem = load_database(name), sources(name)[0].problem
     table: dict[str, np.ndarray] = {key: v for key, v in tests.columns.items() if not np.isnan(v).all()}
     for quantity in get_problem(problem).inputs if problem else ():
-        if quantity.setting:
+        if quantity.setting and len(np.unique(tests.columns[quantity.name])) == 1:
             table.pop(quantity.name, None)
-        elif quantity.choices and quantity.name in table:
-            codes = np.nan_to_num(table[quantity.name], nan=-1).astype(int)
-            table[quantity.name] = np.array([*quantity.choices, ""])[codes]
+        elif quantity.name in table:
+            table[quantity.name] = quantity.cells(table[quantity.name])
     return table | {"series": tests.series, "flags": np.array(tests.flag_words())}
 
 
@@ -60,7 +59,7 @@ def _read(database: Database) -> PublishedTests:
             f"{database.path} does not match its checksum: move it away, then run `frpbond data fetch`"
         )
     tests = database.clean(database.path)
-    if database.problem not in PROBLEMS:
+    if database.problem is None:
         return tests
     problem, inputs = get_problem(database.problem), dict(tests.columns)
     measured = inputs.pop(problem.target.name)

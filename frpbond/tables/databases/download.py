@@ -5,7 +5,7 @@ from http.client import HTTPException
 from urllib.error import URLError
 from urllib.request import urlopen
 
-from frpbond.errors import InputError
+from frpbond.errors import InputError, option
 from frpbond.files import replacing
 from frpbond.tables.databases.origins import FOLDER_VARIABLE, Database
 
@@ -33,13 +33,11 @@ def fetch(database: Database, mirror: str | None = None, timeout: float = TIMEOU
         content = _download(address, database.size + 1, timeout)
     except (OSError, HTTPException, ValueError) as error:
         reason = error.reason if type(error) is URLError else error
-        raise InputError(
-            f"cannot fetch {address} ({reason}): try again, or name a mirror with --from"
-        ) from error
+        raise InputError(f"cannot fetch {address} ({reason}): {_retry()}") from error
     if not database.matches(content):
         raise InputError(
             f"{address} does not match the checksum of the {database.name} database, so it was not kept: "
-            "try again, or name a mirror with --from"
+            + _retry()
         )
     database.path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(database.path) as temporary:
@@ -56,3 +54,7 @@ def _download(address: str, max_bytes: int, timeout: float) -> bytes:
             if time.monotonic() > deadline:
                 raise TimeoutError("timed out")
     return content
+
+
+def _retry() -> str:
+    return f"try again, or name a mirror with {option('--from URL', 'mirror=URL')}"
