@@ -102,6 +102,6 @@ def summary(result: PaperResult) -> str:
     texts = [
         conclusion(result),
         "Scores are the medians of repeated fits. " + result.findings.protocol,
-        *result.notes,
+        " ".join(result.notes),
     ]
-    return "\n\n".join([paragraph(heading), format_table(first, [*others, *rows]), *map(paragraph, texts)])
+    return "\n\n".join([paragraph(heading), format_table(first, [*others, *rows]), *map(paragraph, texts)]).rstrip()

@@ -11,11 +11,11 @@ from frpbond.report.figure import COLUMN_WIDTH, panels_across
 from frpbond.report.papers.figures import plates
 from frpbond.report.papers.page import page
 from frpbond.tables.writer import write_table
+from frpbond.workflows.executors import executor_for
 from frpbond.workflows.papers.result import PaperResult
 from frpbond.workflows.papers.runner import Runner, StageProgress
 from frpbond.workflows.papers.sources import PaperTests
 from frpbond.workflows.papers.whole import run_paper
-from frpbond.workflows.study.runner import _executor as executor_for
 
 FIGURE_FORMATS = ("pdf", "svg", "png")
 

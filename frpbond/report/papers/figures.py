@@ -48,7 +48,7 @@ def summary(result: PaperResult) -> Plate:
         axes.set_yticks(range(len(trials)), [plots.literal(name) for name in trials])
         axes.set(xlabel="MAPE %", ylim=(len(trials) - 0.5, -0.5), xmargin=0.08)
         axes.grid(visible=False, axis="y")
-        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1.0), ncols=2)
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, handlelength=1, columnspacing=1)
 
     caption = "The median error of each method in the table above."
     return Plate("scores", "scores", caption, [draw], height=0.9 + 0.34 * len(trials), width=7.5)

@@ -75,7 +75,9 @@ def titled(title: str, panel: Panel) -> Panel:
     return draw
 
 
-def parity(title: str, sets: Mapping[str, tuple[Array, Array]], quantity: str, top: float) -> Panel:
+def parity(
+    title: str, sets: Mapping[str, tuple[Array, Array]], quantity: str, top: float, score: str = ""
+) -> Panel:
     """Every panel of a figure has the same axes, so wild predictions are counted, and do not squeeze the rest."""
     predicted = np.concatenate([pair[1] for pair in sets.values()])
     outside = int(np.sum((predicted < 0) | (predicted > top)))
@@ -89,10 +91,8 @@ def parity(title: str, sets: Mapping[str, tuple[Array, Array]], quantity: str, t
         axes.set(xlim=(0, top), ylim=(0, top))
         if len(sets) > 1:
             axes.legend(loc="upper left", fontsize="small", handletextpad=0.1)
-        if outside:
-            axes.text(
-                0.98, 0.02, f"{outside} off the plot", transform=axes.transAxes, ha="right", fontsize="small"
-            )
+        remark = "\n".join([score, f"{outside} off the plot" * bool(outside)]).strip()
+        axes.text(0.98, 0.02, remark, transform=axes.transAxes, ha="right", va="bottom", fontsize="small")
 
     return titled(title, draw)
 
@@ -107,10 +107,13 @@ def both_ways(result: PaperResult, name: str, after: str, trials: Mapping[str, T
     upper, lower = [], []
     for model, trial in trials.items():
         split = {f"{part} rows": trial.pairs(part)[0] for part in ("training", "test")}
-        errors = {part: trial.scores(metrics.mape, part)[0] for part in ("test", "unseen")}
-        upper.append(parity(f"{model}\ntest rows: MAPE {errors['test']:.1f}%", split, quantity, reach(trial)))
-        held = {"": trial.pairs("unseen")[0]}
-        lower.append(parity(f"{model}\n{unseen}: MAPE {errors['unseen']:.1f}%", held, quantity, reach(trial)))
+        on_test, on_unseen = (
+            f"MAPE {trial.scores(metrics.mape, part)[0]:.1f}%" for part in ("test", "unseen")
+        )
+        upper.append(parity(f"{model}\nrandom split", split, quantity, reach(trial), f"test {on_test}"))
+        lower.append(
+            parity(f"{model}\n{unseen}", {"": trial.pairs("unseen")[0]}, quantity, reach(trial), on_unseen)
+        )
     caption = (
         f"{where}: predicted against test, on the first random split (above) and on {unseen} (below). "
         "The dotted lines are ±20%."
@@ -121,14 +124,15 @@ def both_ways(result: PaperResult, name: str, after: str, trials: Mapping[str, T
 def equation_parities(result: PaperResult, trials: Mapping[str, Trial], caption: str) -> Plate:
     panels = [
         parity(
-            f"{name}\nmean predicted/test {trial.scores(metrics.mean_predicted_over_test, 'unseen')[0]:.2f}",
+            name,
             {"": trial.pairs("unseen")[0]},
             result.findings.quantity,
             reach(trial),
+            f"mean ratio {trial.scores(metrics.mean_predicted_over_test, 'unseen')[0]:.2f}",
         )
         for name, trial in trials.items()
     ]
-    return Plate("equations", "equations", caption, panels, height=3.1)
+    return Plate("equations", "equations", f"{caption} A ratio is predicted over test.", panels)
 
 
 def lines(named: Mapping[str, ArrayLike], xlabel: str, ylabel: str, **style: Any) -> Panel:

@@ -34,7 +34,7 @@ def figures(result: PaperResult) -> Iterator[Plate]:
     name, trial = next(iter(found.trials[LEARNER].items()))
     caption = "Networks with one hidden layer, as the mean and deviation over the splits (Figure 5)."
     yield Plate(
-        "one-layer", "search", caption, [partial(_one_layer, search, s) for s in SEARCHED], 3, 2.7, 3.6
+        "one-layer", "search", caption, [partial(_one_layer, search, s) for s in SEARCHED], 3, 2.7, 4.1
     )
     for number, (side, word) in enumerate(SIDES.items(), 6):
         maps = [
@@ -54,7 +54,7 @@ def figures(result: PaperResult) -> Iterator[Plate]:
         for score in SEARCHED
     ]
     caption = f"The running means of {name}, with a band of ±1% (Figure 4)."
-    yield Plate("convergence", "convergence", caption, settling, 3, 2.7, 3.6)
+    yield Plate("convergence", "convergence", caption, settling, 3, 2.7, 4.1)
     yield _best_run(name, trial, found.quantity)
     types = [
         titled(title, _by_type(trial, labels, score))

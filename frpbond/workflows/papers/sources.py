@@ -24,6 +24,10 @@ MASONRY_FROM_SHEET = {"bm": "bc", "bp": "bf", "Ep": "Ef", "tp": "tf", "lb": "Lf"
 NOT_THE_PAPERS = (
     "The paper's own tests are not available, so scores on these can neither confirm nor refute its scores."
 )
+DEVELOPED_HERE = (
+    "Series are inferred where a database names none. frpbond's bases were developed on these databases, though "
+    "their constants are fitted anew in every fold."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,7 +132,7 @@ def _prepared(problem: Problem, columns: Columns) -> Columns:
 
 def _substitute(problem: str, tests: PublishedTests, what: str) -> PaperTests:
     credit = "; ".join(database.credit for database in sources(problem))
-    notes = (NOT_THE_PAPERS, "Series are inferred where a database names none.")
+    notes = (NOT_THE_PAPERS, DEVELOPED_HERE)
     return PaperTests(
         get_problem(problem), tests.columns, tests.series, f"substitute data: {what}", notes, credit
     )

@@ -97,6 +97,8 @@ def run_paper(
 def _checked(tests: PaperTests, role: str, fewest: int) -> PaperTests:
     if len(tests) < fewest:
         raise InputError(f"{len(tests)} {role} are too few: this paper's procedure needs at least {fewest}")
+    if extras := [quantity.name for quantity in tests.problem.inputs if quantity.extra]:
+        raise InputError(f"a paper's procedure takes no further inputs: leave out {', '.join(extras)}")
     if not np.ptp(tests.measured):
         raise InputError(
             f"all the {role} have the same {tests.problem.target.name}: there is nothing to learn"
