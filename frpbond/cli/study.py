@@ -3,6 +3,7 @@
 import argparse
 
 from frpbond.cli import options
+from frpbond.cli.parser import Parser
 from frpbond.cli.plotting import add_plot, check_plot
 from frpbond.cli.settings import add_settings, given_settings, grid_values
 from frpbond.cli.terminal import Progress, format_table, note, number, print_json, records
@@ -21,7 +22,7 @@ MAX_SHOWN = 25
 PASSED_ON = ("repeats", "split", "test_fraction", "seed", "metric", "scheduler")
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     options.add_tests(parser)
     options.add_extra(parser)
     parser.add_argument(
