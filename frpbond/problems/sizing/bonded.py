@@ -5,6 +5,8 @@ from frpbond.equations.equation import Limit, Terms, Value
 from frpbond.equations.substrate import ACI_SUBSTRATE
 from frpbond.problems.sizing import Sizing, rules
 
+# A code's formula would go on to any number of plies.
+THICKNESS = Limit("tf", None, 6, "greatest thickness in the published tests")
 CONCRETE_SCATTER = {"fc": 0.15, "ft": 0.15}
 FRP_SCATTER = {"Ef": 0.1, "tf": 0.05, "bf": 0.02}
 
@@ -30,7 +32,7 @@ _ANCHORAGE = rules(
 SHEET = Sizing(
     area=_sheet_area,
     rules=_ANCHORAGE,
-    requirements=ACI_SUBSTRATE,
+    requirements=(*ACI_SUBSTRATE, THICKNESS),
     needs={"tf": ("ffu",)},
     scatter=CONCRETE_SCATTER | FRP_SCATTER | {"Lf": 0.05},
 )
@@ -38,6 +40,7 @@ SHEET = Sizing(
 MASONRY = Sizing(
     area=_strip_area,
     rules=_ANCHORAGE,
+    requirements=(THICKNESS,),
     needs={"tp": ("ffu",)},
     scatter={"fut": 0.25, "Ep": 0.1, "tp": 0.05, "bp": 0.02, "lb": 0.05},
     code="cnr-dt200",
@@ -51,6 +54,6 @@ FLEXURE = Sizing(
         shown={"Le": "anchorage beyond the critical section"},
         note="No environmental factor is applied: give the ffu that you expect at the end of the service life.",
     ),
-    requirements=ACI_SUBSTRATE,
+    requirements=(*ACI_SUBSTRATE, THICKNESS),
     scatter=CONCRETE_SCATTER | FRP_SCATTER | {"ffu": 0.1, "fy": 0.06, "As": 0.02, "d": 0.03},
 )

@@ -76,8 +76,9 @@ SHEAR = Sizing(
         ),
         shown={"R0": "design resistance without stirrups", "s_max": "greatest spacing of the stirrups"},
         units={"R0": "N", "f_max": "MPa"},
-        note="The limits are ACI 440.1R's. The stirrups' stress is held to 0.004 Ev (or ffu), and to the strength of "
-        "their bends over gamma. A beam, unlike a slab, needs the least ratio above half its resistance without stirrups.",
+        note="The limits are ACI 440.1R's. The stirrups' stress is held to 0.004 Ev (or ffu), and to the "
+        "strength of their bends over gamma. A beam, unlike a slab, needs the least ratio above half its "
+        "resistance without stirrups.",
         unconfirmed="the strain limit, the least ratio and the spacing",
     ),
     requirements=(Limit("s", None, "s_max", "greatest spacing of the stirrups"),),
