@@ -1,94 +1,158 @@
 """`frpbond design`."""
 
 import argparse
+from typing import Any
 
-from frpbond.cli import options
-from frpbond.cli.display import Display
+from frpbond.cli import calculation, options
+from frpbond.cli.display import Display, paragraphs
 from frpbond.cli.parser import Parser
 from frpbond.cli.terminal import format_table, paragraph, print_json
-from frpbond.workflows.design import Design, design, round_up
+from frpbond.errors import InputError
+from frpbond.evaluate.reliability import BETA
+from frpbond.files import refuse_overwrite
+from frpbond.models.catalogue import find_model
+from frpbond.problems.text import split_number
+from frpbond.workflows.design import Design, design
+from frpbond.workflows.design.methods import codes, usable_codes, with_design_inputs
 
-EXAMPLE = "frpbond design sheet --load 10 --gamma 1.25 --bc 200 --fc 40 --bf 100 --Ef 240 --tf 0.167"
-
-GOVERNS = {
-    "strength": "Strength governs.",
-    "FRP stress": "The limit on the FRP's stress governs.",
-    "domain": "The model's domain governs: less might do, but has no tests behind it.",
-}
+EXAMPLE = "frpbond design sheet --model cnr-dt200 --load 10 --bc 200 --fc 30 --bf 100 --Ef 240 --tf 0.167"
+DEMANDS = ("load", "stress")
 
 
 def configure(parser: Parser) -> None:
-    parser.description = (
-        f"{parser.description}\n\nGive every input but the one to solve for: Lf, bf or tf for a sheet, "
-        "rho_v for a beam."
-    )
     options.add_problem(parser)
-    parser.add_argument("--load", required=True, metavar="kN", help="the design load to carry")
-    parser.add_argument(
-        "--gamma", required=True, type=float, help="your partial factor, which divides the 5%% fractile"
+    add = parser.add_argument
+    add(
+        "--load", "--moment", metavar="kN", help="the factored load to carry; for flexure the moment, in kN·m"
     )
-    parser.add_argument(
-        "--ffu", metavar="MPa", help="the stress allowed in the FRP; required when solving for tf"
-    )
-    parser.add_argument("--solve", metavar="INPUT", help="the input to solve for (default: the one left out)")
-    options.add_model(parser)
+    add("--stress", metavar="MPa", help="for a bar, in place of a load: the stress to develop")
+    add("--model", metavar="CODE_OR_MODEL", help="a design code, a shipped model or a model file")
+    add("--gamma", type=float, help="your partial factor, which divides a model's 5%% fractile")
+    add("--beta", type=float, help=f"the reliability index from which to find that factor (default: {BETA})")
+    add("--scatter", action="append", type=options.pair, metavar="INPUT=COV", help="for --beta; repeatable")
+    add("--solve", metavar="INPUT", help="the input to solve for (default: the one left out)")
+    add("--no-minimum", action="store_true", help="waive the least length or ratio")
     options.add_units(parser)
     options.add_json(parser)
-    options.add_specimen(parser)
+    calculation.add_flags(parser)
+    problem, named = options.named_on_line(parser)
+    if problem is None:
+        return
+    parser.description = (
+        f"{parser.description}\n\nGive every input but one of: {', '.join(problem.solvable) or 'none'}.\n"
+        f"Codes: {', '.join(code.name for code in usable_codes(problem)) or 'none'}.\n"
+        "A code takes specified strengths, and a fitted model takes mean ones."
+    )
+    if problem.by_code and named in codes(problem):
+        inputs = with_design_inputs(problem.by_code)
+    elif named:
+        parser.set_defaults(found_model=(model := find_model(problem.name, named)))
+        inputs = with_design_inputs(model.problem)
+    else:
+        inputs = with_design_inputs(problem)
+    options.add_inputs(parser, inputs, skip=("load",))
 
 
 def run(args: argparse.Namespace) -> None:
+    refuse_overwrite([args.report], [args.model])
+    if args.units == "us":
+        _require_units(args)
     found = design(
-        args.found_model,
+        args.problem,
         options.specimen(args),
-        load=args.load,
-        gamma=args.gamma,
-        solve=args.solve,
-        ffu=args.ffu,
+        model=getattr(args, "found_model", args.model),
+        minimum=not args.no_minimum,
+        scatter=dict(args.scatter or ()),
+        **{name: getattr(args, name) for name in (*DEMANDS, "gamma", "beta", "solve")},
     )
+    calculation.write(args, found)
     if args.json:
         print_json(_document(found, Display(args.units)))
     else:
         print(_text(found, Display(args.units)))
 
 
+def _require_units(args: argparse.Namespace) -> None:
+    """A bare number is read in SI, and a load in kips would then pass for a smaller one."""
+    demands = {name: getattr(args, name) for name in DEMANDS}
+    if not any(demands.values()):
+        demands["ffu"] = options.specimen(args).get("ffu")
+    for name, text in demands.items():
+        if text and not split_number(text)[1]:
+            units = f"{text}kip, {text}kip-ft or {text}kN" if name == "load" else f"{text}ksi or {text}MPa"
+            raise InputError(f"with --units us, --{name} needs its unit, as in {units}")
+
+
 def _figures(found: Design) -> dict[str, tuple[str, float | None, str]]:
     """By JSON key: a label, the value, and its unit."""
-    prediction = found.prediction
+    unit = found.method.problem.quantity("load").unit
+    lower, median = found.fractiles or (None, None)
     return {
-        "load": ("Load", found.load, "kN"),
-        "resistance": ("Design resistance", found.resistance, "kN"),
-        "lower": (f"5% fractile, before gamma = {found.gamma:g}", prediction.lower, "kN"),
-        "predicted": ("Median", prediction.predicted, "kN"),
+        "load": (found.method.problem.quantity("load").meaning.capitalize(), found.load, unit),
+        "resistance": ("Design resistance", found.resistance, unit),
+        "utilisation": ("Utilisation", found.utilisation, ""),
+        "lower": (f"5% fractile, before gamma = {found.gamma or 1:.3g}", lower, unit),
+        "predicted": ("Median", median, unit),
         "stress": ("Stress in the FRP under the load", found.stress, "MPa"),
         "ffu": ("Stress allowed", found.ffu, "MPa"),
     }
 
 
-def _document(found: Design, display: Display) -> dict[str, object]:
-    unit = found.prediction.model.problem.quantity(found.solved).unit
-    figures = {key: display.value(value, own) for key, (_, value, own) in _figures(found).items()}
-    units = {"value": display.unit(unit), "force": display.unit("kN"), "stress": display.unit("MPa")}
-    answer = {"solved": found.solved, "value": display.value(found.value, unit), "gamma": found.gamma}
-    return answer | figures | {"governs": found.governs, "units": units}
+def _document(found: Design, display: Display) -> dict[str, Any]:
+    unit, load = found.search.unknown.quantity.unit, found.method.problem.quantity("load")
+    checks = [
+        {"name": c.name, "quantity": c.quantity.name, "relation": c.relation, "verdict": c.verdict}
+        | {key: display.value(getattr(c, key), c.quantity.unit) for key in ("value", "bound")}
+        | {"unit": display.unit(c.quantity.unit)}
+        for c in found.checks
+    ]
+    return {
+        "problem": found.method.subject.name,
+        "model": found.method.name,
+        "solved": found.solved,
+        "value": display.value(found.value, unit),
+        "gamma": found.gamma,
+        "beta": found.beta,
+        **{key: display.value(value, own) for key, (_, value, own) in _figures(found).items()},
+        "governs": found.governs,
+        "without_minimum": display.value(found.without_minimum, unit),
+        "figures": display.records(found.figures),
+        "checks": checks,
+        "unused": found.unused,
+        "assumptions": found.assumptions,
+        "unconfirmed": found.unconfirmed,
+        "notes": [found.basis(), *found.cautions()],
+        "units": {
+            "value": display.unit(unit),
+            "force": display.unit(load.unit),
+            "stress": display.unit("MPa"),
+        },
+    }
 
 
 def _text(found: Design, display: Display) -> str:
-    model = found.prediction.model
-    quantity = model.problem.quantity(found.solved)
-    least = f"{round_up(display.value(found.value, quantity.unit)):g} {display.unit(quantity.unit)}".strip()
-    rows = [
-        (label, display.text(value, unit))
-        for label, value, unit in _figures(found).values()
-        if value is not None
+    figures = {
+        key: (label, display.text(value, unit))
+        for key, (label, value, unit) in _figures(found).items()
+        if value is not None and not (key == "stress" and found.code_checks_rupture)
+    }
+    rows = list((figures | {"utilisation": ("Utilisation", f"{found.utilisation:.2f}")}).values())
+    rows += [(figure.label, display.figure(figure)) for figure in found.figures]
+    checks = [
+        (
+            c.label,
+            f"{c.quantity.name} = {display.text(c.value, c.quantity.unit)}",
+            f"{'at least' if c.relation == '≥' else 'at most'} {display.text(c.bound, c.quantity.unit)}",
+            c.verdict,
+        )
+        for c in found.checks
     ]
-    remarks = [GOVERNS[found.governs], f"Model: {model.name}. {model.card.summary()}"]
-    if found.ffu is None:
-        remarks.append("Rupture is not checked: give --ffu to cap the stress.")
-    remarks.append(model.problem.caution)
+    remarks = [found.basis(), *(f"Assumed: {assumption}." for assumption in found.assumptions)]
+    remarks += [f"Not used by {found.method.name}: {', '.join(found.unused)}."] * bool(found.unused)
     parts = (
-        f"Least {found.solved} = {least}",
+        f"{found.headline()}\n{paragraph(found.what_governs())}",
         format_table(rows[0], rows[1:]),
-        "\n".join(map(paragraph, remarks)),
+        format_table(("Limit", "Value", "Bound", "Verdict"), checks, "<<<<"),
+        paragraphs((*remarks, *found.cautions())),
     )
     return "\n\n".join(parts)

@@ -1,9 +1,16 @@
 """Values in the units that the user asked for."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from frpbond.cli.terminal import number
+from frpbond.cli.terminal import number, paragraph
+from frpbond.problems.figure import Figure
 from frpbond.problems.units import display_unit, display_value, heading
+
+
+def paragraphs(texts: Iterable[str]) -> str:
+    """Remarks, each on lines of its own."""
+    return "\n".join(paragraph(text, "  ") for text in texts)
 
 
 class Display:
@@ -26,3 +33,18 @@ class Display:
 
     def heading(self, name: str, unit: str) -> str:
         return heading(name, unit, self.system)
+
+    def figure(self, figure: Figure) -> str:
+        quantity, value = figure
+        return quantity.show(value) if quantity.choices else self.text(value, quantity.unit)
+
+    def records(self, figures: Iterable[Figure]) -> dict[str, dict[str, Any]]:
+        """For JSON."""
+        return {
+            q.name: {
+                "meaning": q.meaning,
+                "value": q.show(value) if q.choices else self.value(value, q.unit),
+                "unit": self.unit(q.unit),
+            }
+            for q, value in figures
+        }

@@ -3,9 +3,10 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from frpbond.cli import options, predictions
+from frpbond.cli import calculation, options, predictions
 from frpbond.cli.display import Display
 from frpbond.cli.parser import Parser
+from frpbond.cli.specimen import specimen_text
 from frpbond.cli.terminal import note, print_json
 from frpbond.errors import InputError
 from frpbond.models.model import Model, Prediction
@@ -29,10 +30,10 @@ def configure(parser: Parser) -> None:
         "-o", "--output", metavar="FILE", help="write .csv, .xlsx or .json; - is CSV on standard output"
     )
     parser.add_argument(
-        "--details", action="store_true", help="add the equations and unusual inputs to a table"
+        "--details", action="store_true", help="show every equation, the model's parts and unusual inputs"
     )
     parser.add_argument("--nearest", action="store_true", help="show the nearest tests in the literature")
-    parser.add_argument("--report", metavar="FILE", help="write a calculation sheet as HTML")
+    calculation.add_flags(parser)
     options.add_read_options(parser)
     options.add_specimen(parser)  # last, since a custom column may be named like any option
 
@@ -47,10 +48,7 @@ def run(args: argparse.Namespace) -> None:
     prediction, specimens = _predict(args.found_model, args)
     nearest = _nearest(prediction) if args.nearest else None
 
-    if args.report:
-        from frpbond.report.calculation import write_calculation
-
-        write_calculation(args.report, prediction, args.units)
+    calculation.write(args, prediction)
     if args.output and args.output.lower().endswith(".json"):
         _write_json(args.output, predictions.document(prediction, display, nearest))
     elif args.output:
@@ -62,20 +60,16 @@ def run(args: argparse.Namespace) -> None:
     elif specimens:
         print(predictions.table_text(prediction, specimens, display, args.details))
     else:
-        print(predictions.specimen_text(prediction, display))
+        print(specimen_text(prediction, display, args.details))
     if nearest and not args.json:
         print(f"\n{predictions.nearest_text(prediction, nearest, display)}")
 
 
 def _predict(model: Model, args: argparse.Namespace) -> "tuple[Prediction, Specimens | None]":
-    given = options.specimen(args)
     if args.file is None:
-        return model.predict(**given), None
-    from frpbond.tables.specimens import read_specimens
-
-    specimens = read_specimens(args.file, model.problem, options=options.read_options(args), given=given)
-    note(*specimens.notes)
-    return model.predict_columns(specimens.columns, row_numbers=specimens.rows), specimens
+        return model.predict(**options.specimen(args)), None
+    specimens = options.read_specimens(args, model.problem)
+    return model.predict_specimens(specimens), specimens
 
 
 def _write_json(path: str, document: object) -> None:

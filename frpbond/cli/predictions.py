@@ -1,14 +1,17 @@
-"""A prediction as text, JSON values, or the columns of a table."""
+"""A prediction as JSON values, or as a table."""
 
-import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from frpbond.cli.display import Display
+from frpbond.cli.display import Display, paragraphs
+from frpbond.cli.specimen import model_remarks
 from frpbond.cli.terminal import format_table, number, paragraph, printable
+from frpbond.equations.scores import score
+from frpbond.models.assumptions import is_given
 from frpbond.models.model import Prediction
 from frpbond.problems.problem import Problem
+from frpbond.report import listing
 
 if TYPE_CHECKING:
     from frpbond.tables.specimens import Specimens
@@ -16,67 +19,6 @@ if TYPE_CHECKING:
 
 FRACTILES = ("predicted", "lower", "upper")
 MAX_ROWS_SHOWN, MAX_ASSUMPTIONS = 1000, 8
-UNCHECKED = "* Not confirmed in full by a second source. No equation was checked against its original."
-
-
-def specimen_text(prediction: Prediction, display: Display) -> str:
-    """One specimen: the model's result, then every equation."""
-    model, problem = prediction.model, prediction.model.problem
-    unit = problem.target.unit
-    result = f"{problem.target.name} = {display.text(prediction.predicted, unit)}"
-    if model.interval:
-        lower, upper = (display.text(value, unit) for value in (prediction.lower, prediction.upper))
-        result += f"  (5% fractile {lower}, 95% fractile {upper})"
-    else:
-        result += "  (no tests support fractiles)"
-    head = [
-        result,
-        f"In domain: {'yes' if prediction.in_domain else 'NO'}, {prediction.domain_remark()}.",
-        _model_remark(prediction),
-    ]
-    if (length := prediction.effective_length) is not None:
-        head.append(
-            f"Effective bond length: {display.text(length, 'mm')} carries 95% of a very long bond's load."
-        )
-    foot = [f"Left out: {name}, as {reason}." for name, reason in prediction.left_out().items()]
-    foot += [f"Assumed: {assumption}." for assumption in problem.assumptions(prediction.columns)]
-    parts = [_paragraphs(head), _equations_text(prediction, display), _paragraphs([*foot, *problem.notes])]
-    return "\n\n".join(filter(None, parts))
-
-
-def _model_remark(prediction: Prediction) -> str:
-    return f"Model: {prediction.model.name}. {prediction.model.card.summary()}"
-
-
-def _paragraphs(texts: list[str]) -> str:
-    return "\n".join(paragraph(text, "  ") for text in texts)
-
-
-def _equations_text(prediction: Prediction, display: Display) -> str:
-    target = prediction.model.problem.target
-    outcomes = [outcome for outcome in prediction.outcomes.values() if not math.isnan(outcome.value[0])]
-    lengths = prediction.effective_lengths
-    rows = []
-    for basis in ("mean", "design"):
-        if group := [outcome for outcome in outcomes if outcome.equation.basis == basis]:
-            heading = (f"{basis.capitalize()} values", display.heading(target.name, target.unit))
-            rows += [("", "", ""), (*heading, display.heading("Le", "mm") if lengths else "")]
-        for outcome in group:
-            name = outcome.equation.name
-            length = display.number(lengths.get(name), "mm") if lengths else ""
-            marked = name if outcome.equation.confirmed else f"{name} *"
-            rows.append((f"  {marked}", display.number(outcome.value[0], target.unit), length))
-    if not rows:
-        return ""
-    _, header, *body = rows  # the first group needs no blank row above it
-    lines = [format_table(header, body), ""]
-    means = prediction.mean_values()
-    if prediction.model.interval is None and len(means) > 2:
-        low, middle, high = (display.text(value, target.unit) for value in np.quantile(means, (0, 0.5, 1)))
-        lines.append(f"The mean values spread from {low} to {high}, with a median of {middle}.")
-    if not all(outcome.equation.confirmed for outcome in outcomes):
-        lines.append(UNCHECKED)
-    return "\n".join(lines).rstrip()
 
 
 def document(prediction: Prediction, display: Display, nearest: "NearestTests | None") -> dict[str, Any]:
@@ -102,7 +44,15 @@ def document(prediction: Prediction, display: Display, nearest: "NearestTests | 
         "length_unit": display.unit("mm"),
         "design_equations": [equation.name for equation in shown if equation.basis == "design"],
         "unconfirmed_equations": [equation.name for equation in shown if not equation.confirmed],
+        "bases": {equation.name: equation.basis for equation in shown},
+        "tests_below": {e.name: measured.below for e in shown if (measured := score(problem.name, e))},
+        "unconfirmed_parts": {e.name: e.unconfirmed for e in shown if e.unconfirmed},
         "left_out": left_out,
+        **_model_terms(prediction, display),
+        "related": display.records(f for _, f in listing.related_figures(prediction)) if single else None,
+        "effects": [effect._asdict() for effect in model.predictor.effects],
+        "unused": prediction.unused,
+        "reading": prediction.reading and prediction.reading.to_dict(),
         "assumptions": _assumptions(prediction),
         "accuracy": model.card.summary(),
         "notes": problem.notes,
@@ -110,10 +60,18 @@ def document(prediction: Prediction, display: Display, nearest: "NearestTests | 
     }
 
 
+def _model_terms(prediction: Prediction, display: Display, parts: bool = True) -> dict[str, Any]:
+    """Such as the retention or the mode of failure, and with `parts` a corrected model's base and correction."""
+    first = prediction.part(slice(1), ())
+    figures = listing.model_figures(first) + (listing.model_parts(first) if parts else [])
+    quantities = (figure.quantity for figure in figures if figure.quantity.name != "Le")
+    return {q.name: display.value(prediction.terms[q.name], q.unit) for q in quantities}
+
+
 def _assumptions(prediction: Prediction) -> list[str]:
     """Those of the first specimens, each once."""
-    problem, rows = prediction.model.problem, range(min(len(prediction), MAX_ROWS_SHOWN))
-    assumed = (text for row in rows for text in problem.assumptions(prediction.columns, row))
+    rows = range(min(len(prediction), MAX_ROWS_SHOWN))
+    assumed = (text for row in rows for text in prediction.assumptions(row))
     return list(dict.fromkeys(assumed))
 
 
@@ -123,14 +81,18 @@ def columns(prediction: Prediction, display: Display, details: bool = False) -> 
     unit = problem.target.unit
     added = {key: display.value(prediction.results.get(key), unit) for key in FRACTILES}
     added["in_domain"] = prediction.results["in_domain"]
+    terms = _model_terms(prediction, display, details)
+    added |= {name: np.ravel(values) for name, values in terms.items() if details or name == "retention"}
     if display.unit(unit) != unit:
         added["unit"] = [display.unit(unit)] * len(prediction)
     if details:
         added["unusual"] = [" ".join(names) for names in prediction.all_unusual()]
         for name, outcome in prediction.outcomes.items():
             if not outcome.equation.unavailable:
-                label = f"{name} (design)" if outcome.equation.basis == "design" else name
-                added[label] = display.value(outcome.value, unit)
+                basis = outcome.equation.basis
+                added[name + f" ({basis})" * (basis != "mean")] = display.value(outcome.value, unit)
+        if unconfirmed := [equation.name for equation in problem.equations if equation.unconfirmed]:
+            added["unconfirmed"] = [" ".join(unconfirmed)] * len(prediction)
     return added
 
 
@@ -163,7 +125,7 @@ def table_text(prediction: Prediction, specimens: "Specimens", display: Display,
     if len(prediction) > len(shown):
         remarks.insert(0, f"... and {len(prediction) - len(shown):,} more rows: -o writes them all.")
     lines = format_table(list(table), zip(*table.values(), strict=True), "<" * (1 + len(labels)))
-    return f"{lines}\n\n{_paragraphs([*remarks, *problem.notes])}"
+    return f"{lines}\n\n{paragraphs([*remarks, *problem.notes])}"
 
 
 def _labels(specimens: "Specimens", problem: Problem) -> dict[str, list[str]]:
@@ -185,7 +147,7 @@ def table_remarks(prediction: Prediction, display: Display, details: bool) -> li
     target = prediction.model.problem.target
     meaning = f"`predicted` is {display.heading(target.name, target.unit)}"
     fractiles = "; `lower` and `upper` are its 5% and 95% fractiles" if prediction.model.interval else ""
-    remarks = [f"{meaning}{fractiles}.", _model_remark(prediction)]
+    remarks = [f"{meaning}{fractiles}.", *model_remarks(prediction)]
     if absent := _never_given(prediction):
         remarks.append(f"Assumed: no {', '.join(absent)}. If a column holds one, name it with --column.")
     if details:
@@ -200,8 +162,7 @@ def table_remarks(prediction: Prediction, display: Display, details: bool) -> li
 def _never_given(prediction: Prediction) -> list[str]:
     """The optional inputs that would act on the prediction, and that no specimen has."""
     quantities = map(prediction.model.problem.quantity, prediction.model.predictor.inputs)
-    optional = [(q, prediction.columns[q.name]) for q in quantities if not q.required and not q.setting]
-    return [q.name for q, values in optional if np.all(np.isnan(values) | (values == q.default))]
+    return [q.name for q in quantities if not (q.required or q.setting or is_given(q, prediction.columns))]
 
 
 def _nearest_columns(prediction: Prediction, nearest: "NearestTests", display: Display) -> dict[str, Any]:

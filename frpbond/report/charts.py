@@ -1,4 +1,4 @@
-"""The two charts of a calculation sheet, as pictures inside the page."""
+"""The charts of a calculation sheet, as pictures inside the page."""
 
 import io
 import warnings
@@ -13,16 +13,18 @@ from frpbond.arrays import Array, Columns
 from frpbond.models.export.naming import one_line
 from frpbond.models.model import Model, Prediction
 from frpbond.problems.quantity import Quantity
+from frpbond.report import listing
 from frpbond.report.figure import STYLE
 from frpbond.report.mathml import digits
 from frpbond.report.page import ACCENT, FAINT, FONTS, INK, WARNING, Html, image
 from frpbond.report.shown import RESULT_DIGITS, Shown
+from frpbond.workflows.design import Design
 
 POINTS = 200
 WIDTH = 4.1  # inches
 
 BAND = "#d9eaf5"
-BASIS_COLOURS = {"mean": FAINT, "design": WARNING}
+BASIS_COLOURS = {"mean": FAINT, "nominal": "#6a4c93", "characteristic": "#1b6e46", "design": WARNING}
 
 # The browser draws the text, so it stays sharp and can be in any script. A $ in a name is no formula.
 _STYLE: dict[str, Any] = STYLE | {
@@ -37,16 +39,15 @@ _STYLE: dict[str, Any] = STYLE | {
 
 
 def methods_chart(prediction: Prediction, shown: Shown) -> Html:
-    """One specimen's value by each method, with the mean and the design equations apart."""
+    """One specimen's value by each method, with the equations grouped by their basis."""
     target, model = shown.problem.target, prediction.model
     results = {key: shown.value(target, float(values[0])) for key, values in prediction.results.items()}
     rows: list[tuple[str, float | None, str]] = [(f"Model: {model.name}"[:30], results["predicted"], ACCENT)]
+    entries = sorted(_charted(prediction), key=lambda entry: -entry.value)
     for basis, colour in BASIS_COLOURS.items():
-        outcomes = [o for o in prediction.outcomes.values() if o.equation.basis == basis and o.value[0] > 0]
-        rows += [(f"{basis.capitalize()} values", None, colour)] * bool(outcomes)
-        for outcome in sorted(outcomes, key=lambda o: -o.value[0]):
-            mark = "" if outcome.equation.confirmed else " *"
-            rows.append((outcome.equation.title + mark, shown.value(target, outcome.value[0]), colour))
+        group = [entry for entry in entries if entry.equation.basis == basis]
+        rows += [(f"{basis.capitalize()} values", None, colour)] * bool(group)
+        rows += [(e.equation.name + e.mark, shown.value(target, e.value), colour) for e in group]
 
     def draw(axes: Any) -> None:
         if model.interval:
@@ -74,7 +75,7 @@ def methods_chart(prediction: Prediction, shown: Shown) -> Html:
             xlabel=shown.heading(target), xlim=(0, 1.05 * axes.get_xlim()[1]), ylim=(len(rows) - 0.4, -0.7)
         )
 
-    return _picture(draw, prediction, "The value by each method")
+    return _picture(draw, _height(prediction), "The value by each method")
 
 
 def swept_input(model: Model, specimen: Columns) -> Quantity | None:
@@ -115,7 +116,8 @@ def sweep_chart(prediction: Prediction, quantity: Quantity, shown: Shown) -> Htm
             axes.fill_between(x, y["lower"], y["upper"], color=BAND, linewidth=0, label="5% to 95%", zorder=0)
         top = axes.get_ylim()[1]
         for basis, colour in BASIS_COLOURS.items():
-            values = [problem.equation_value(e, columns) for e in problem.equations if e.basis == basis]
+            equations = (entry.equation for entry in _charted(prediction) if entry.equation.basis == basis)
+            values = [problem.equation_value(equation, columns) for equation in equations]
             if curves := [shown.value(target, value) for value in values if not np.isnan(value).all()]:
                 dashes = "-" if basis == "mean" else "--"
                 lines = axes.plot(x, np.transpose(curves), dashes, color=colour, lw=0.7, alpha=0.6)
@@ -130,7 +132,7 @@ def sweep_chart(prediction: Prediction, quantity: Quantity, shown: Shown) -> Htm
         axes.set(xlabel=one_line(shown.heading(quantity))[:60], ylabel=one_line(shown.heading(target))[:40])
         axes.figure.legend(loc="outside upper center", ncols=3, columnspacing=1.2, handlelength=1.6)
 
-    return _picture(draw, prediction, f"{target.name} against {quantity.name}")
+    return _picture(draw, _height(prediction), f"{target.name} against {quantity.name}")
 
 
 def _sweep(model: Model, specimen: Columns, quantity: Quantity) -> dict[str, Array]:
@@ -151,17 +153,49 @@ def _usable(model: Model, columns: Columns) -> dict[str, Array]:
     return {key: np.where(sound, values, np.nan) for key, values in results.items()}
 
 
+def resistance_chart(found: Design, shown: Shown) -> Html:
+    """The design resistance as the unknown varies, with the demand and the answer."""
+    unknown, load = found.search.unknown, shown.problem.quantity("load")
+    values, resistances = found.curve()
+    x, y = shown.value(unknown.quantity, values), shown.value(load, resistances)
+
+    def draw(axes: Any) -> None:
+        axes.plot(
+            x,
+            y,
+            "o:" if unknown.whole else "-",
+            color=ACCENT,
+            lw=1.6,
+            markersize=3,
+            label="design resistance",
+        )
+        axes.axhline(shown.value(load, found.load), color=WARNING, lw=1, linestyle="--", label="demand")
+        answer = shown.value(unknown.quantity, found.value), shown.value(load, found.resistance)
+        axes.plot(
+            *answer, "o", color=ACCENT, markersize=7, markeredgecolor="white", label="answer", clip_on=False
+        )
+        axes.set(xlabel=shown.heading(unknown.quantity), ylabel=shown.unit(load), xlim=(0, None))
+        axes.set_ylim(0, 1.6 * max(answer[1], shown.value(load, found.load)))
+        axes.xaxis.get_major_locator().set_params(integer=unknown.whole, nbins=6)
+        axes.figure.legend(loc="outside upper center", ncols=3, columnspacing=1.2, handlelength=1.6)
+
+    return _picture(draw, 2.0, f"The design resistance against {unknown.name}")
+
+
+def _charted(prediction: Prediction) -> list[listing.Entry]:
+    return listing.short_list(prediction, listing.entries(prediction))
+
+
 def _height(prediction: Prediction) -> float:
-    """In inches: the same for both charts, with a line for each equation that applies."""
-    applying = len(prediction.outcomes) - len(prediction.left_out())
-    return max(2.8, 0.9 + 0.155 * applying)
+    """In inches: the same for both charts, with a line for each equation."""
+    return max(2.6, 1.3 + 0.155 * len(_charted(prediction)))
 
 
-def _picture(draw: Callable[[Any], None], prediction: Prediction, description: str) -> Html:
+def _picture(draw: Callable[[Any], None], height: float, description: str) -> Html:
     svg = io.BytesIO()
     with matplotlib.style.context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(WIDTH, _height(prediction)), layout="constrained")
+        figure = Figure(figsize=(WIDTH, height), layout="constrained")
         draw(figure.subplots())
         figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return image(svg.getvalue(), "svg+xml", description)

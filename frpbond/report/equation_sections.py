@@ -1,86 +1,101 @@
-"""The parts of a calculation sheet that work through the published equations."""
+"""The parts of a calculation sheet that list the published equations, and work through them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from frpbond.equations.equation import CONFIRMATIONS
+from frpbond.equations.equation import BASES, CONFIRMATIONS, Equation
 from frpbond.models.model import Prediction
 from frpbond.problems.problem import Outcome
+from frpbond.report import listing
+from frpbond.report.listing import Entry
 from frpbond.report.mathml import number, symbol
 from frpbond.report.page import Html, facts, joined, table, tag
 from frpbond.report.shown import Shown
 from frpbond.report.working import equation_working
 
-BASES = {
-    "mean": ("Mean-value equations", "Each estimates the mean result of tests, with no margin of safety."),
-    "design": (
-        "Design equations",
-        "Each is meant to lie below most tests, so it is no estimate of their mean. Read its note before you use it.",
-    ),
-}
 
-
-def equation_sections(prediction: Prediction, shown: Shown) -> Iterator[Html]:
-    """For one specimen."""
-    left_out = prediction.left_out()
-    outcomes = [outcome for name, outcome in prediction.outcomes.items() if name not in left_out]
-    if outcomes:
-        yield tag("section", tag("h2", "How to read the equations"), *_preamble(outcomes))
-    for basis, (heading, remark) in BASES.items():
-        if group := [_equation(outcome, shown) for outcome in outcomes if outcome.equation.basis == basis]:
-            yield tag("section", tag("h2", heading), tag("p", remark), *group)
-    if left_out:
+def equation_tables(specimen: Prediction, shown: Shown) -> Iterator[Html]:
+    """The codes, then the research equations, then how to read them."""
+    listed = listing.entries(specimen)
+    for heading, code in (("Design codes and guides", True), ("Research equations", False)):
+        if group := [entry for entry in listed if entry.equation.code == code]:
+            yield joined(tag("h3", heading), _table(group, shown))
+        if code and (related := listing.related_figures(specimen)):
+            lines = (f"{e.title}, {f.quantity.meaning}: {shown.figure(f)}. {e.caution} " for e, f in related)
+            yield tag("p.small", *lines)
+    if listed:
+        yield tag(
+            "p.small",
+            "“Tests below” is the share of the published tests that failed under the equation's value, and MAPE is "
+            "its mean absolute percentage error on them. No equation was checked against its original.",
+        )
+        bases, grades = ({getattr(e.equation, fact) for e in listed} for fact in ("basis", "confirmation"))
+        yield facts(
+            [(f"{basis} values", meaning) for basis, meaning in BASES.items() if basis in bases]
+            + [(_badge(grade), meaning) for grade, meaning in CONFIRMATIONS.items() if grade in grades]
+        )
+    if left_out := specimen.left_out():
         rows = [(shown.problem.equation(name).title, reason) for name, reason in left_out.items()]
-        yield tag("section", tag("h2", "Equations left out"), table(("Equation", "Reason"), rows, "<<"))
+        yield joined(tag("h3", "Equations left out"), table(("Equation", "Reason"), rows, "<<"))
 
 
-def _preamble(outcomes: list[Outcome]) -> Iterator[Html]:
+def _table(entries: list[Entry], shown: Shown) -> Html:
+    rows = [
+        (
+            joined(e.equation.title, " ", tag("code.small", e.equation.name)),
+            e.equation.basis,
+            tag("b", shown.result(e.value)),
+            e.below,
+            e.mape,
+            joined(_badge(e.equation.confirmation), " ", tag("span.small", e.equation.caution)),
+        )
+        for e in entries
+    ]
+    header = ("Equation", "Basis", shown.name(shown.problem.target), "Tests below", "MAPE", "Status")
+    return tag("div.equations", table(header, rows, "<<>>><"))
+
+
+def worked(outcomes: Sequence[Outcome], shown: Shown) -> Iterator[Html]:
+    """Some equations of one specimen, term by term."""
     yield tag(
         "p",
         "Each formula is written out from the function that computed its value. "
-        "The equations work in N, mm and MPa, with these values:",
+        "It works in N, mm and MPa, with these values:",
     )
-    problem, specimen = outcomes[0].problem, outcomes[0].columns
-    units = {
-        name: outcome.equation.unit(name) for outcome in outcomes for name in outcome.equation.parameters
-    }
-    given = []
-    for name, unit in units.items():
-        quantity, value = problem.input_for(name), float(problem.symbol(name, specimen)[0])
-        if math.isnan(value):
-            continue
-        text = f"<mtext>{quantity.show(value)}</mtext>" if quantity and quantity.choices else number(value)[0]
-        if quantity is None or math.isnan(specimen[quantity.name][0]):
-            origin = " (estimated)"
-        else:
-            origin = f" (the input {quantity.name})" * (quantity.name != name)
-        given.append(
-            tag(
-                "span",
-                Html(f"<math>{symbol(name)}<mo>=</mo>{text}</math>"),
-                f" {unit}",
-                tag("span.small", origin),
-            )
+    units = {name: o.equation.unit(name) for o in outcomes for name in o.equation.parameters}
+    yield tag("p.symbols-given", *(_given(outcomes[0], name, unit) for name, unit in units.items()))
+    for outcome in outcomes:
+        equation = outcome.equation
+        title = joined(
+            tag("h3", equation.title), _badge(equation.confirmation), tag("code.small", equation.name)
         )
-    yield tag("p.symbols-given", *given)
-    yield tag(
-        "p",
-        tag("b", "No equation was checked against its original paper or standard. "),
-        "Its status says how far it was checked:",
-    )
-    used = {outcome.equation.confirmation for outcome in outcomes}
-    yield facts((_badge(status), meaning) for status, meaning in CONFIRMATIONS.items() if status in used)
+        yield tag(
+            "article.equation",
+            tag("header", title, tag("b", shown.result(outcome.value[0]))),
+            *_provenance(equation),
+            Html(equation_working(outcome.problem, equation, outcome.columns).html()),
+        )
 
 
-def _equation(outcome: Outcome, shown: Shown) -> Html:
-    equation = outcome.equation
-    title = joined(tag("h3", equation.title), _badge(equation.confirmation), tag("code.small", equation.name))
+def _provenance(equation: Equation) -> Iterator[Html]:
+    source = f"A {equation.basis} value. Source: {equation.source}; read in {equation.read_in}. {equation.evidence} "
+    yield tag("p.small", source, tag("span.warning", equation.caution))
+    if equation.note:
+        yield tag("p.small", equation.note)
+
+
+def _given(outcome: Outcome, name: str, unit: str) -> str:
+    problem, specimen = outcome.problem, outcome.columns
+    quantity, value = problem.input_for(name), float(problem.symbol(name, specimen)[0])
+    if math.isnan(value):
+        return ""
+    text = f"<mtext>{quantity.show(value)}</mtext>" if quantity and quantity.choices else number(value)[0]
+    if quantity is None or math.isnan(specimen[quantity.name][0]):
+        origin = " (estimated)"
+    else:
+        origin = f" (the input {quantity.name})" * (quantity.name != name)
     return tag(
-        "article.equation",
-        tag("header", title, tag("b", shown.result(outcome.value[0]))),
-        tag("p.small", f"Source: {equation.source}; read in {equation.read_in}. {equation.evidence}"),
-        tag("p.small", equation.note) if equation.note else "",
-        Html(equation_working(outcome.problem, equation, outcome.columns).html()),
+        "span", Html(f"<math>{symbol(name)}<mo>=</mo>{text}</math>"), f" {unit}", tag("span.small", origin)
     )
 
 

@@ -7,9 +7,11 @@ from frpbond import __version__
 from frpbond.models.model import Model, Prediction
 from frpbond.models.predictors.protocol import Predictor
 from frpbond.problems.forms.form import Form
+from frpbond.report import listing
 from frpbond.report.mathml import digits
 from frpbond.report.page import Html, facts, joined, prose, table, tag
 from frpbond.report.shown import RESULT_DIGITS, Shown
+from frpbond.report.specimen_sections import listed
 from frpbond.report.working import form_working
 
 
@@ -31,6 +33,10 @@ def model_section(specimen: Prediction, shown: Shown) -> Iterator[Html]:
         yield tag(
             "p.small", "MAPE is the mean absolute percentage error. Test / predicted is a geometric mean."
         )
+    if parts := listing.model_parts(specimen):
+        yield facts((figure.label, shown.figure(figure)) for figure in parts)
+    if effects := model.predictor.effects:
+        yield listed("Effects of your own inputs", [str(effect) for effect in effects])
     yield from _formula(model.predictor, specimen, shown)
 
 
@@ -65,7 +71,7 @@ def _formula(predictor: Predictor, specimen: Prediction, shown: Shown) -> Iterat
     elif predictor.form:
         yield from _form(predictor.form, predictor, specimen)
     elif predictor.equation:
-        yield tag("p", f"Its value is that of {predictor.method}, which is worked below.")
+        yield tag("p", f"Its value is that of {predictor.method}, whose working is given apart.")
     else:
         yield tag(
             "p",

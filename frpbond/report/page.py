@@ -110,8 +110,9 @@ h2, h3, h2 + p, p:has(+ .working, + .facts) { break-after: avoid; }
 .small, figcaption { font-size: 0.87rem; color: var(--faint); }
 .warning { color: var(--warning); font-weight: 600; }
 .signatures { display: grid; grid-template-columns: 2fr 1fr 1fr 1fr; border: 1px solid #c6ced6; }
-.signatures span { height: 2.9rem; padding: 0.15rem 0.5rem; font-weight: 400; }
-.signatures span + span { border-left: 1px solid #c6ced6; }
+.signatures div { min-height: 2.9rem; padding: 0.15rem 0.5rem; }
+.signatures span { display: block; font-weight: 400; }
+.signatures div + div { border-left: 1px solid #c6ced6; }
 
 .result { display: flex; flex-wrap: wrap; gap: 0.8rem 2.6rem; align-items: baseline; padding: 1rem 1.4rem;
   background: #edf5fa; border-radius: 4px; }
@@ -135,6 +136,9 @@ td.right { white-space: nowrap; }
 .facts dt { color: var(--faint); }
 dd { margin: 0; min-width: 0; }
 .charts { display: flex; gap: 1.5rem; align-items: flex-start; }
+.beside { flex: 1; }
+.equations td:first-child { width: 34%; }
+.equations td:last-child { width: 32%; }
 figure { flex: 1; max-width: 36rem; margin: 0; }
 img { display: block; width: 100%; }
 

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from frpbond.problems.figure import Figure
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.units import display_unit, display_value, heading
@@ -26,14 +27,23 @@ class Shown(NamedTuple):
     def number(self, quantity: Quantity, value: float, count: int = RESULT_DIGITS) -> str:
         return quantity.show(value) if quantity.choices else digits(self.value(quantity, value), count)
 
+    def text(self, quantity: Quantity, value: float) -> str:
+        """A value with its unit, or a choice's word."""
+        if quantity.choices:
+            return quantity.show(value)
+        return (
+            f"{digits(self.value(quantity, value), RESULT_DIGITS, zeros=True)} {self.unit(quantity)}".strip()
+        )
+
     def result(self, value: float) -> str:
-        """A value of the target, with its unit."""
-        target = self.problem.target
-        return f"{digits(self.value(target, value), RESULT_DIGITS, zeros=True)} {self.unit(target)}".strip()
+        return self.text(self.problem.target, value)
+
+    def figure(self, figure: Figure) -> str:
+        return self.text(*figure)
 
     def name(self, quantity: Quantity) -> Html:
         """A symbol, unless the name is the user's own."""
-        if self.problem.from_table:
+        if self.problem.from_table or quantity.extra:
             return tag("span.text", quantity.name)
         return Html(f"<math>{symbol(quantity.name)}</math>")
 

@@ -8,11 +8,13 @@ from frpbond.arrays import Columns
 from frpbond.equations.equation import Equation
 from frpbond.models.predictors.protocol import Predictor
 from frpbond.models.tracing import Node, evaluate
+from frpbond.models.tracing.graph import needed_for
 from frpbond.models.tracing.printing import trace_terms
 from frpbond.problems.forms.form import Form
 from frpbond.problems.problem import Problem
 from frpbond.report.mathml import Numbers, Symbols, number, symbol
 
+ITERATED = "found by iteration"
 _UNSEEN = "<mrow></mrow>"  # before a sign that begins a piece, so that it is spaced as between two things
 
 
@@ -20,7 +22,8 @@ class Working(NamedTuple):
     given: dict[Node, float]
     terms: dict[str, Node]  # the result last
     units: dict[str, str]
-    words: Mapping[Node, tuple[str, ...]]  # for the inputs that are choices
+    words: Mapping[Node, tuple[str, ...]]  # for the inputs and terms that are choices
+    remarks: Mapping[str, str] = {}  # for each term whose formula is not shown, where its value comes from
 
     @property
     def values(self) -> dict[Node, Any]:
@@ -31,14 +34,25 @@ class Working(NamedTuple):
         values, names = self.values, {node: symbol(node.value) for node in self.given}
         rows = []
         for name, node in self.terms.items():
-            symbolic, numeric = Symbols(names, self.words).pieces(node), Numbers(names, values).pieces(node)
             value = [number(float(values[node]))[0]]
-            stages = {"symbols": symbolic, "numbers": numeric, "value": value}
+            stages = {"value": value}
+            if name not in self.remarks:
+                symbolic, numeric = (
+                    Symbols(names, self.words).pieces(node),
+                    Numbers(names, values).pieces(node),
+                )
+                stages = {"symbols": symbolic, "numbers": numeric, "value": value}
             shown = [
                 _stage(kind, pieces) for kind, pieces in stages.items() if kind == "value" or pieces != value
             ]
             unit = f'<span class="unit">{escape(self.units[name])}</span>' if self.units.get(name) else ""
             shown[-1] = f'<span class="together">{shown[-1]}{unit}</span>'
+            if (
+                remark := self.words[node][int(values[node])]
+                if node in self.words
+                else self.remarks.get(name)
+            ):
+                shown.append(f'<span class="small unit">{escape(remark)}</span>')
             rows.append(f"<dt><math>{symbol(name)}</math></dt><dd>{' '.join(shown)}</dd>")
             if not node.is_constant:
                 names.setdefault(node, symbol(name))
@@ -57,7 +71,14 @@ def equation_working(problem: Problem, equation: Equation, specimen: Columns) ->
     inputs, terms = trace_terms(lambda columns: equation.function(**columns), arguments)
     given = {node: float(arguments[name][0]) for name, node in inputs.items()}
     words = {node: q.choices for name, node in inputs.items() if (q := problem.input_for(name)) and q.choices}
-    return Working(given, terms, {name: equation.unit(name) for name in terms}, words)
+    looked_up = [
+        name
+        for name in equation.factors
+        if name in terms and all(node in words for node in needed_for([terms[name]]) if node in given)
+    ]
+    remarks = dict.fromkeys(looked_up, "a factor of the code") | dict.fromkeys(equation.solved, ITERATED)
+    words |= {terms[name]: choices for name, choices in equation.words.items()}
+    return Working(given, terms, {name: equation.unit(name) for name in terms}, words, remarks)
 
 
 def form_working(form: Form, predictor: Predictor, specimen: Columns) -> Working:
@@ -65,4 +86,6 @@ def form_working(form: Form, predictor: Predictor, specimen: Columns) -> Working
     values = form.completed(specimen)
     inputs, terms = trace_terms(lambda columns: form.terms(columns, predictor.constants), values)
     given = {node: float(values[name][0]) for name, node in inputs.items()}
-    return Working(given, terms, {name: predictor.unit(name) for name in terms}, {})
+    words = {terms[name]: choices for name, choices in form.words.items()}
+    units = {name: predictor.unit(name) for name in terms}
+    return Working(given, terms, units, words, dict.fromkeys(form.solved, ITERATED))

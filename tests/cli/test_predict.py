@@ -14,13 +14,18 @@ BEAM = "predict shear --bw 200 --d 250 --a_d 3 --fc 40 --rho_f 1.2% --Ef 50"
 
 
 def test_the_table_shows_the_result_and_the_published_values(command):
-    lines = command(SHEET).splitlines()
+    short, lines = command(SHEET), command(SHEET, "--details").splitlines()
     assert "5% fractile" in lines[0]
     assert lines[1].startswith("In domain: yes")
     cells = {line.split()[0]: line.split()[1:] for line in lines if line}
     assert cells["chen-teng"][0] == "18.07"  # the sheet paper's Table 6
     assert cells["neubauer-rostasy"][0] == "21.69"
-    assert list(cells).index("chen-teng") < list(cells).index("Design") < list(cells).index("fib-14")
+    assert cells["fib-14"][-2] == "40%"  # of the tests lie below it, so it is no design value
+    order = ["Mean", "fib-14", "Characteristic", "Design", "cnr-dt200"]
+    assert [name for name in cells if name in order] == order
+    assert all(name in short for name in ("chen-teng", "fib-14", "cnr-dt200", "Unconfirmed"))
+    assert "tanaka" in cells
+    assert "tanaka" not in short
 
 
 def test_json_has_the_public_keys(command):
@@ -217,3 +222,26 @@ def test_a_unit_in_a_cells_format_counts_and_is_kept(command):
     for copy in ("out.xlsx", "out.csv"):
         assert json.loads(command(f"predict sheet cm.xlsx --json -o {copy}"))["predicted"] == expected
         assert json.loads(command(f"predict sheet {copy} --json"))["predicted"] == expected
+
+
+def test_an_unused_input_and_a_bars_assumed_cover_are_said(command):
+    assert json.loads(command(SHEET, "--ft", 2, "--model", "chen-teng", "--json"))["unused"] == ["ft"]
+    assert json.loads(command(SHEET, "--ft", 2, "--json"))["unused"] == []
+    text = command("predict bar --db 12 --fc 40 --Ef 50 --l_db 5 --surface ribbed")
+    assert all(words in text for words in ("Not used by this model: surface", "c_db = 3.5", "bottom"))
+
+
+def test_masonry_is_in_no_domain(command):
+    assert "In domain: NO" in command("predict masonry --bm 200 --bp 50 --tp 0.165 --lb 150 --fut 2 --Ep 230")
+
+
+def test_the_nearest_beams_have_stirrups_only_if_the_specimen_has(command, databases):
+    beam = "predict shear --bw 300 --d 500 --a_d 3 --fc 45 --rho_f 2% --Ef 55 --nearest --json"
+    assert json.loads(command(beam))["nearest"]["rho_v"] == [0] * 5
+    assert min(json.loads(command(f"{beam} --rho_v 0.01% --Ev 50 --fv 800"))["nearest"]["rho_v"]) > 0
+
+
+def test_a_corrected_model_gives_its_base_and_correction(command):
+    result = json.loads(command(SHEET, "--model", "ga-bp", "--json"))
+    assert result["base"] * result["correction"] == pytest.approx(result["predicted"])
+    assert "Base: " in command(SHEET, "--model", "ga-bp", "--details")

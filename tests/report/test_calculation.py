@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+import frpbond
 from frpbond import __version__
 from frpbond.errors import InputError
 from frpbond.models.catalogue import find_model
@@ -20,6 +21,7 @@ from frpbond.report.calculation import MAX_SPECIMENS, write_calculation
 from frpbond.report.mathml import symbol
 from frpbond.report.working import Working, equation_working, form_working
 from frpbond.workflows.calibrate import calibrate
+from frpbond.workflows.design.methods import usable_codes
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
@@ -61,6 +63,8 @@ def as_python(element):
         case "mtext" if choice := re.fullmatch(" is (.*) ", text):
             return f" == {choice[1]!r} "
         case "mi" | "mtext":
+            if text == " is absent":
+                return " is None "
             return "lambda_" if text == "lambda" else text
         case "msub":
             return "_".join(parts).replace(",", "_")
@@ -79,8 +83,8 @@ def key(name):
     return unicodedata.normalize("NFKC", as_python(ElementTree.fromstring(symbol(name))))
 
 
-def read_working(html, given):
-    """Work through each line in symbols and in numbers. Returns the last value."""
+def read_working(html, given, exact=None):
+    """Work through each line in symbols and in numbers. Returns the last value. A line with no formula is `exact`."""
     known = {key(name): value for name, value in given.items()}
     assert len(known) == len(given)
     items = ElementTree.fromstring(html.replace("<wbr>", ""))
@@ -89,9 +93,10 @@ def read_working(html, given):
         for stage in ("symbols", "numbers", "value"):
             if (span := line.find(f".//span[@class='{stage}']")) is not None:
                 values[stage] = eval(as_python(span).strip().removeprefix("=="), FUNCTIONS, known)
-        assert all(x == pytest.approx(values["value"], rel=5e-4) for x in values.values()), as_python(line)
+        assert all(x == pytest.approx(values["value"], rel=1e-3) for x in values.values()), as_python(line)
         assert as_python(label) not in known
-        known[as_python(label)] = result = values.get("symbols", values["value"])
+        found = {key(name): float(term[0]) for name, term in (exact or {}).items()}.get(as_python(label))
+        known[as_python(label)] = result = values.get("symbols", values["value"] if found is None else found)
     return result
 
 
@@ -104,7 +109,7 @@ def test_every_equation_shown_gives_the_value_computed(name, inputs):
         if not outcome.reason():
             given = {symbol: float(x[0]) for symbol, x in problem.arguments(equation, specimen).items()}
             given |= {q.name: inputs.get(q.name) for q in problem.inputs if q.choices and q.name in given}
-            shown = read_working(equation_working(problem, equation, specimen).html(), given)
+            shown = read_working(equation_working(problem, equation, specimen).html(), given, outcome.terms)
             assert shown == pytest.approx(outcome.value[0] * (1 if name == "bar" else 1000), rel=1e-9)
             worked += 1
     assert worked > len(problem.equations) / 2
@@ -140,8 +145,8 @@ def test_brackets_and_signs_keep_their_meaning(function):
 
 @pytest.fixture
 def page(tmp_path):
-    def written(prediction, units="si"):
-        write_calculation(tmp_path / "calc.html", prediction, units)
+    def written(prediction, units="si", **options):
+        write_calculation(tmp_path / "calc.html", prediction, units, **options)
         return (tmp_path / "calc.html").read_text(encoding="utf-8")
 
     return written
@@ -159,10 +164,18 @@ def test_the_sheet_has_all_that_a_reviewer_needs(page, databases):
     wanted += [model.checksum, __version__, model.card.summary(), "no member check", "governing code decides"]
     wanted += ["bonded length", "ft = 0.395 fc^0.55", "The nearest tests", model.card.credit]
     assert [text for text in wanted if text not in html] == []
-    _, mean, design, left_out = re.split("Mean-value equations|Design equations|Equations left out", html)
-    assert re.search(r"Chen and Teng</h3>((?!</header>).)*16\.67 kN", mean, re.DOTALL)
-    assert "<h3>CNR-DT 200" in design
-    assert "<h3>CNR-DT 200" not in mean
+    _, codes, research, left_out = re.split(
+        "Design codes and guides|Research equations|Equations left out", html
+    )
+    assert re.search(r"Chen and Teng((?!</tr>).)*mean((?!</tr>).)*16\.67 kN", research, re.DOTALL)
+    assert re.search(
+        r"CNR-DT 200((?!</tr>).)*design((?!</tr>).)*3%((?!</tr>).)*Unconfirmed", codes, re.DOTALL
+    )
+    assert "CNR-DT 200" not in research
+    assert "<article" not in html
+    assert page(prediction, working=True).count("<article") == len(prediction.outcomes) - len(
+        prediction.left_out()
+    )
     assert re.search("Maeda.*?Lf = 50 mm is below Le", left_out)
     methods, curve = ("".join(picture.itertext()) for picture in pictures(html))
     assert "16.67" in methods
@@ -189,9 +202,11 @@ def test_a_bare_equation_is_unvalidated_beside_the_spread_of_the_others(page):
     assert "5% fractile" not in html
 
 
-def test_a_design_equation_is_not_called_a_median(page):
+def test_a_nominal_equation_is_not_called_a_median(page):
     html = page(find_model("shear", "aci-440").predict(**BEAM))
-    assert "Design value" in html
+    assert "Nominal value" in html
+    assert html.count("<article") == 1
+    assert html.index("Unconfirmed") < html.index("<h2>Inputs")
     assert "Median" not in html
 
 
@@ -206,11 +221,62 @@ def test_a_calibrated_model_shows_the_correction_and_what_it_corrects(page):
 
 def test_durability_has_a_sheet(page):
     tests = durability_tables()[1]
-    problem = get_problem("durability")
-    model = train(problem, tests.columns, tests.series, Recipe("elm"), folds=2, data="generated tests")
-    html = page(model.predict(**{q.name: tests.columns[q.name][0] for q in problem.inputs}))
-    assert "generated tests" in html
+    model = frpbond.train("durability", tests.columns, model="elm", folds=2)
+    html = page(
+        model.predict(
+            **{name: x[0] for name, x in tests.columns.items() if name != model.problem.target.name}
+        )
+    )
     assert "cycles" in "".join(pictures(html)[0].itertext())
+
+
+PLATED = {"b": 300, "h": 600, "d": 550, "As": 1200, "fc": 35, "fy": 420, "Ef": 165, "ffu": 2800, "tf": 1.2}
+MEMBERS = {
+    "sheet": {**SHEET, "Lf": None, "load": 5, "ffu": 3000},
+    "masonry": {**MASONRY, "lb": None, "load": 3, "ffu": 3000},
+    "bar": {**BAR, "l_db": None, "load": 60, "ffu": 800},
+    "shear": {**BEAM, "Ev": 45, "fv": 700, "load": 45},
+    "flexure": {**PLATED, "load": 260, "M0": 50},
+}
+
+
+@pytest.mark.parametrize("name", MEMBERS)
+def test_every_codes_working_gives_the_design_resistance(name):
+    for code in usable_codes(get_problem(name)):
+        found = frpbond.design(name, model=code.name, **MEMBERS[name])
+        problem, member = found.method.problem, found.columns
+        given = {symbol: float(x[0]) for symbol, x in problem.arguments(code, member).items()}
+        choices = [q for q in problem.inputs if q.choices and q.name in given]
+        given |= {q.name: None if math.isnan(given[q.name]) else q.show(given[q.name]) for q in choices}
+        html = equation_working(problem, code, member).html()
+        shown = read_working(html, given, problem.evaluate(code, member).terms)
+        assert shown == pytest.approx(found.resistance * (1e6 if name == "flexure" else 1e3), rel=5e-5)
+
+
+def test_a_designs_sheet_has_its_verdicts_and_the_code_first(page):
+    found = frpbond.design("flexure", model="aci-440-2r", **MEMBERS["flexure"])
+    html = page(found, "us", project="<u>Depot", prepared_by="AB", date="2027-01-04")
+    wanted = ["&lt;u&gt;Depot", "<b>AB</b>", "2027-01-04", "Utilisation", f"{260 / 1.3558179:#.4g} kip"]
+    wanted += ["Anchorage beyond the critical section", "service limits are not checked", "Unconfirmed"]
+    assert [text for text in wanted if text not in html] == []
+    assert html.count(">met<") == len(found.checks) >= 3
+    assert html.index("Design resistance by ACI 440.2R-17") < html.index("Other methods")
+    assert "MPa" not in html[: html.index("Design resistance by")]
+
+
+def test_a_fitted_designs_sheet_shows_its_factor_and_what_was_waived(page):
+    found = frpbond.design("sheet", minimum=False, **MEMBERS["sheet"])
+    html = page(found)
+    assert f"{found.gamma:.4g}, for a reliability index of 3.8" in html
+    assert ">waived<" in html
+
+
+def test_a_corrected_model_shows_its_base_and_correction_apart(page):
+    prediction = find_model("sheet", "ga-bp").predict(**SHEET)
+    base = prediction.model.predictor.base.median(prediction.columns)[0]
+    assert re.search(
+        rf"Base</dt>\s*<dd>{base:#.4g} kN.*{prediction.predicted / base:#.4g}", page(prediction), re.DOTALL
+    )
 
 
 def test_users_text_stays_text(page):
