@@ -32,10 +32,12 @@ BASES = {
 
 # The symbols that several equations share.
 _SYMBOLS = {
-    "mm": "b bc bf bw c d d2 db dcs dv h b_flange h_flange kG kd tf Lf Le Lmin Lper ld le le_min s0 su s_max yc",
-    "mm²": "Ab Af As As2",
+    "mm": "b bc bf bo bw c d d2 db dc dcs dv h b_flange h_flange kG kd kdf kdw tf "
+    "Lf Le Lmin Lper ld le le_min s0 su s_max yc",
+    "mm²": "Ab Af As As2 At",
+    "mm³": "St",
     "mm⁴": "Icr",
-    "MPa": "f fb fbd fc fcd fdb fe ff ffb ffd ffdd ffu ffv fs fs2 ft fv fvc fy fy2 Ec Ef Ev R tau vc",
+    "MPa": "f fb fbd fc fcd fdb fe ff ffb ffd ffdd ffu ffv fs fs2 ft fv fvc fy fy2 fyc Ec Ef Ev Ic Iw Jc Jw R tau vc",
     "N": "C P Pb Pk V V0 Vc Vf Vmax load",
     "N·mm": "M M0 M_bare Mf Ms",
     "N/mm": "K Gf",

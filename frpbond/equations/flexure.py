@@ -35,7 +35,7 @@ FAMILY = Family(
     shown=SHOWN,
     passed_on=Section._fields,
 )
-_DESIGN_FACTS = {"solved": ("c", "M_bare"), "shown": SHOWN | {"M_bare": "design moment without FRP"}}
+_DESIGN_FACTS = {"solved": ("c", "M_bare"), "shown": SHOWN | {"M_bare": "design resistance without FRP"}}
 _EUROPEAN_FACTORS = ("gamma_c", "gamma_s", "gamma_b", "eta", "gamma_f")
 _BONDED = ("b", "fc", "ft", "bf", "tf", "Ef")
 

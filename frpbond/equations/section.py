@@ -10,6 +10,14 @@ and with it every strain and force. The net compression rises with c, and its ro
 
 The concrete's stress is fc u (2 - u), with u = min(strain / eps_0, plateau). Its force and moment are exact
 integrals. A flanged section is a block as wide as the flange, less the missing concrete below the flange.
+
+    bo            the flange's width beyond the web       dc, fyc     the compression steel's depth and strength
+    At, St        the steel's transformed area, and its first moment about the top
+    kdf, kdw, kd  the elastic neutral axis if in the flange, if in the web, and as it is
+    eps_bi        the soffit's strain at bonding          eps_fd      the FRP's strain limit
+    I, J          the integrals of the concrete's stress, and of stress times strain, up to the strain at the top (c)
+                  and under the flange (w)
+    C, yc         the concrete's force and its depth      Ms, Mf      the moments of the steel and the FRP about it
 """
 
 from typing import NamedTuple
@@ -41,16 +49,17 @@ class Concrete(NamedTuple):
         float  # the multiple of eps_0 beyond which the stress stays level: 1 gives the parabola-rectangle
     )
 
+    def u(self, strain: Value) -> Value:
+        return np.minimum(strain / self.eps_0, self.plateau)
+
     def area(self, strain: Value) -> Value:
         """The integral of the stress from 0 to a strain."""
-        x = strain / self.eps_0
-        u = np.minimum(x, self.plateau)
+        x, u = strain / self.eps_0, self.u(strain)
         return self.fc * self.eps_0 * u * (u - u * u / 3 + (2 - u) * (x - u))
 
     def first_moment(self, strain: Value) -> Value:
         """The integral of the stress times the strain."""
-        x = strain / self.eps_0
-        u = np.minimum(x, self.plateau)
+        x, u = strain / self.eps_0, self.u(strain)
         return self.fc * self.eps_0**2 * (u**3 * (2 / 3 - u / 4) + u * (2 - u) * (x**2 - u**2) / 2)
 
 
@@ -95,11 +104,18 @@ def strain_at_bonding(s: Section, fc: Value, M0: Value) -> Terms:
     kd: Value = np.where(in_flange <= s.h_flange, in_flange, in_web)
     concrete = ((s.b + s.overhang) * kd**3 - s.overhang * np.maximum(kd - s.h_flange, 0) ** 3) / 3
     Icr = concrete + n * (s.As * (s.d - kd) ** 2 + s.As2 * (kd - s.d2) ** 2)
-    return {"kd": kd, "Icr": Icr, "eps_bi": M0 * (s.h - kd) / (Ec * Icr)}
+    given = {"dc": s.d2, "bo": s.overhang, "Ec": Ec, "n": n, "At": area, "St": moment}
+    return given | {
+        "kdf": in_flange,
+        "kdw": in_web,
+        "kd": kd,
+        "Icr": Icr,
+        "eps_bi": M0 * (s.h - kd) / (Ec * Icr),
+    }
 
 
 def at_failure(s: Section, concrete: Concrete, Af: Value, Ef: Value, eps_fd: Value, eps_bi: Value) -> Terms:
-    """The strains, stresses and moments as the section fails. Ms is the steel's moment and Mf the FRP's."""
+    """The strains, stresses and moments as the section fails."""
 
     def state(c: Value) -> Terms:
         kappa = np.minimum((eps_fd + eps_bi) / (s.h - c), concrete.eps_cu / c)
@@ -115,21 +131,25 @@ def at_failure(s: Section, concrete: Concrete, Af: Value, Ef: Value, eps_fd: Val
             "fs": np.clip(STEEL_MODULUS * eps_s, -s.fy, s.fy),
             "fs2": np.clip(STEEL_MODULUS * kappa * (c - s.d2), -s.fy2, s.fy2),
             "ff": Ef * eps_f,
-            "C": (top * concrete.area(eps_c) - overhang * concrete.area(eps_w)) / kappa,
         }
+
+    def compression(t: Terms) -> Terms:
+        Ic, Iw = concrete.area(t["eps_c"]), concrete.area(t["eps_w"])
+        return {"Ic": Ic, "Iw": Iw, "C": (top * Ic - overhang * Iw) / t["kappa"]}
 
     def net_compression(c: Value) -> Value:
         t = state(c)
-        return t["C"] + s.As2 * t["fs2"] - s.As * t["fs"] - Af * t["ff"]
+        return compression(t)["C"] + s.As2 * t["fs2"] - s.As * t["fs"] - Af * t["ff"]
 
     overhang = s.overhang
     top = s.b + overhang
     c = rising_root(net_compression, EDGE * s.h, (1 - EDGE) * s.h)
-    t = state(c)
-    about_axis = top * concrete.first_moment(t["eps_c"]) - overhang * concrete.first_moment(t["eps_w"])
-    yc = c - about_axis / (t["kappa"] ** 2 * t["C"])  # the depth of the concrete's force
+    t = {"fyc": s.fy2, "c": c} | state(c)
+    t |= {"uc": concrete.u(t["eps_c"]), "uw": concrete.u(t["eps_w"])} | compression(t)
+    Jc, Jw = concrete.first_moment(t["eps_c"]), concrete.first_moment(t["eps_w"])
+    yc = c - (top * Jc - overhang * Jw) / (t["kappa"] ** 2 * t["C"])
     Ms = s.As * t["fs"] * (s.d - yc) + s.As2 * t["fs2"] * (yc - s.d2)
-    return {"c": c, **t, "yc": yc, "Ms": Ms, "Mf": Af * t["ff"] * (s.h - yc)}
+    return t | {"Jc": Jc, "Jw": Jw, "yc": yc, "Ms": Ms, "Mf": Af * t["ff"] * (s.h - yc)}
 
 
 def strengthened(
@@ -141,7 +161,7 @@ def strengthened(
     crushes = concrete.eps_cu / t["c"] < (eps_fd + bonding["eps_bi"]) / (s.h - t["c"])
     mode = np.where(crushes, 2.0, np.where(eps_fu < eps_db, 1.0, 0.0))
     limits = {"Af": Af, "eps_db": eps_db, "eps_fu": eps_fu, "eps_fd": eps_fd}
-    return {"eps_0": concrete.eps_0, "eps_cu": concrete.eps_cu} | limits | bonding | t | {"mode": mode}
+    return bonding | {"eps_0": concrete.eps_0, "eps_cu": concrete.eps_cu} | limits | t | {"mode": mode}
 
 
 def bare(s: Section, concrete: Concrete) -> Terms:

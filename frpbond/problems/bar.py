@@ -67,7 +67,7 @@ INPUTS = (
 
 def _assume(specimen: Specimen) -> Iterator[str]:
     if math.isnan(specimen["position"]):
-        yield "for the codes, a bottom bar: one cast over more than 300 mm of concrete is a top bar, and is weaker"
+        yield "a bottom bar: one cast over more than 300 mm of concrete is a top bar, and is weaker"
     if not math.isnan(specimen["c_db"]):
         yield "that the cover governs: where half the bars' spacing is less, give that as the cover"
         usual = {"surface": "sand coating", "fibre": "glass fibre"}

@@ -7,8 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from frpbond.arrays import Columns
+from frpbond.equations.bond_codes import LAYUPS
 from frpbond.equations.environment import EXPOSURES
-from frpbond.equations.equation import Equation
+from frpbond.equations.equation import Equation, Value
 from frpbond.problems import materials
 from frpbond.problems.problem import Problem, Specimen
 from frpbond.problems.quantity import Quantity, choice
@@ -37,16 +39,22 @@ def with_codes(
     target: Quantity | None = None,
 ) -> Problem:
     """The problem with its `by_code`, in which `inputs` join or replace its own, and strengths are specified ones."""
-    quantities = {q.name: q for q in (*problem.inputs, *inputs)}.values()
+    quantities, symbols = {q.name: q for q in (*problem.inputs, *inputs)}, dict(problem.symbols)
+    if "layup" in quantities:
+        quantities["layup"] = replace(materials.LAYUP, default=None)
+        symbols["layup"] = partial(_layup, problem)
     by_code = Problem(
         problem.name,
         problem.title,
-        tuple(replace(q, meaning=SPECIFIED.get(q.name, q.meaning)) for q in quantities),
+        tuple(replace(q, meaning=SPECIFIED.get(q.name, q.meaning)) for q in quantities.values()),
         target or problem.target,
         tuple(codes),
+        caution=problem.caution,
+        rules=problem.rules,
         derivations=tuple(_specified(problem.derivations)),
-        assume=partial(_assume, assume or problem.assume),
-        **{name: getattr(problem, name) for name in ("caution", "rules", "symbols", "part_of")},
+        symbols=symbols,
+        part_of=problem.part_of,
+        assume=partial(_assume, problem, assume or problem.assume),
     )
     return replace(problem, by_code=by_code)
 
@@ -60,9 +68,18 @@ def _specified(derivations: Sequence[Derivation]) -> Iterator[Derivation]:
             yield derivation
 
 
-def _assume(own: Assume | None, specimen: Specimen) -> Iterator[str]:
+def _layup(problem: Problem, columns: Columns) -> Value:
+    """As given, or else the weaker kind if it may be a carbon plate: thick, or less stiff than dry carbon fibre."""
+    Ef, tf = problem.symbol("Ef", columns), problem.symbol("tf", columns)
+    plate = (Ef >= 100_000) & ((tf >= 1) | (Ef < 200_000))
+    guess = np.where(plate, LAYUPS.index("precured"), LAYUPS.index("wet"))
+    return np.where(np.isnan(columns["layup"]), guess, columns["layup"])
+
+
+def _assume(problem: Problem, own: Assume | None, specimen: Specimen) -> Iterator[str]:
     yield from own(specimen) if own else ()
-    if math.isnan(specimen["fibre"]):
+    if math.isnan(specimen.get("layup", 0)):
+        layup = _layup(problem, {name: np.array(value) for name, value in specimen.items()})
+        yield f"layup is {materials.LAYUP.show(layup)}, to judge by the FRP's modulus and thickness"
+    if math.isnan(specimen["fibre"]) and any(specimen.get(strength, 0) > 0 for strength in ("ffu", "fv")):
         yield "the environmental factor of glass fibre, which is the lowest, since no fibre is given"
-    if math.isnan(specimen.get("ffu", 0)):
-        yield "that the FRP does not rupture, since no ffu is given"

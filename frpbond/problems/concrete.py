@@ -31,4 +31,4 @@ def assume_substrate(specimen: Specimen) -> Iterator[str]:
             yield f"a substrate fit to bond to, though {limit.symbol} is below ACI 440.2R's least of {least}"
     wet = ["wet lay-up"] * (specimen["layup"] == LAYUPS.index("wet"))
     if assumed := wet + ["a confidence factor of 1"] * (specimen["confidence_factor"] == 1):
-        yield f"for the codes, {' and '.join(assumed)}"
+        yield " and ".join(assumed)

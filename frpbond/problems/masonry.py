@@ -82,9 +82,11 @@ def _unit_strength(columns: Columns) -> Array:
 
 
 def _assume_for_cnr(specimen: Specimen) -> Iterator[str]:
-    block, joints, layup = (q.show(specimen[q.name]) for q in INPUTS if q.choices)
-    estimated = ", fb = 10 fut" * math.isnan(specimen["fb"])
-    yield f"cnr-dt200: block is {block}, joints are {joints}, layup is {layup}{estimated}"
+    chosen = [
+        f"{q.name} is {q.show(specimen[q.name])}" for q in INPUTS if q.choices and specimen[q.name] >= 0
+    ]
+    estimated = [f"fb = {1 / cnr.TENSILE_SHARE:g} fut"] * math.isnan(specimen["fb"])
+    yield f"cnr-dt200: {', '.join(chosen + estimated)}"
 
 
 def _assume(specimen: Specimen) -> Iterator[str]:

@@ -101,7 +101,7 @@ def _assume(specimen: Specimen) -> Iterator[str]:
     if specimen["rho_v"] == 0:
         yield "no stirrups, since rho_v is absent or 0"
     elif specimen["bend_radius"] == BEND_RADIUS:
-        yield f"for the codes, stirrups bent to a radius of {BEND_RADIUS:g} bar diameters"
+        yield f"stirrups bent to a radius of {BEND_RADIUS:g} bar diameters"
 
 
 def _ceiling(x: Columns) -> Array:
