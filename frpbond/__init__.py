@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from frpbond.api import calibrate, compare, design, explain, export, predict, study, train
+    from frpbond.api import calibrate, compare, design, explain, export, paper, predict, study, train
     from frpbond.errors import InputError
     from frpbond.models.catalogue import load
     from frpbond.models.model import Model, Prediction
@@ -28,6 +28,7 @@ __all__ = [
     "explain",
     "export",
     "load",
+    "paper",
     "predict",
     "study",
     "train",

@@ -12,7 +12,7 @@ A workflow is imported only when it is called, which keeps a first prediction qu
 """
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from frpbond.workflows.compare import Comparison
     from frpbond.workflows.design import Design
     from frpbond.workflows.explain import Explanation
+    from frpbond.workflows.papers.result import PaperResult
     from frpbond.workflows.study import Results
 
 Keywords = Mapping[str, Any] | None
@@ -254,6 +255,53 @@ def design(
     from frpbond.workflows.design import design
 
     return design(find_model(problem, model), inputs, load=load, gamma=gamma, ffu=ffu)
+
+
+def paper(
+    name: str,
+    *tests: "Source",
+    output: str | Path | None = None,
+    size: str = "default",
+    seed: int = 0,
+    figures: str | None = None,
+    width: float = 85,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+    by: str | None = None,
+    where: Keywords = None,
+    reading: Keywords = None,
+    **inputs: Any,
+) -> "PaperResult":
+    """Run a paper's whole procedure on your tests, or on substitutes if you give none.
+
+    `durability` takes the prior tests and then the target tests. `output` is a folder for the page and its tables.
+    `size` is "quick", "default" or "full", and a full run resumes. `progress` is called with (stage, done, total).
+
+    >>> paper("durability", size="quick")
+    <PaperResult: the durability paper on 65 rows of generated data, not measurements>
+    """
+    from frpbond.report.papers import paper_report
+    from frpbond.workflows.papers.sources import PaperTests
+    from frpbond.workflows.papers.whole import find_paper
+    from frpbond.workflows.reading import read_table
+
+    find_paper(name, len(tests), reading_options=bool(by or where or reading or inputs))
+    tables = [
+        PaperTests.of_user(read_table(name, t, reading, where=where, by=by, inputs=inputs), t) for t in tests
+    ]
+    return paper_report(
+        name,
+        tables,
+        output=output,
+        size=size,
+        seed=_whole("seed", seed),
+        figures=figures,
+        width=width,
+        workers=workers,
+        scheduler=scheduler,
+        progress=progress,
+    )
 
 
 def export(model: AnyModel, to: str, path: str | Path | None = None) -> str | None:
