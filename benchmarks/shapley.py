@@ -8,7 +8,7 @@ rounding, or the sampled ones by more than their standard errors allow.
 
 import argparse
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -32,36 +32,29 @@ def cases():
     yield "durability, elm", frpbond.explain(network, aged)
 
 
-def timed(function, *args, **kwargs):
-    start = time.perf_counter()
-    return function(*args, **kwargs), time.perf_counter() - start
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--quick", action="store_true", help="three specimens each, not twenty")
     count, agree = 3 if parser.parse_args().quick else 20, True
-    print("| Model | Inputs | Method | Largest difference | In standard errors | frpbond, s | shap, s |")
-    print("|---|--:|---|--:|--:|--:|--:|")
+    print("| Model | Inputs | Method | Largest difference | In standard errors |")
+    print("|---|--:|---|--:|--:|")
     for name, explanation in cases():
         probe = explanation.probe
         predict, background = probe.predict_or_mean, probe.rows[background_rows(probe)]
         X = probe.rows[:: len(probe.rows) // count][:count]
-        ours, our_time = timed(shapley_values, predict, X, background)
+        ours = shapley_values(predict, X, background)
         exact, masker = ours.errors is None, shap.maskers.Independent(background, len(background))
-        explainer = (shap.ExactExplainer if exact else shap.PermutationExplainer)(predict, masker, seed=0)
+        kind = shap.ExactExplainer if exact else partial(shap.PermutationExplainer, seed=0)
+        explainer = kind(predict, masker)
         budget = {} if exact else {"max_evals": 4000}  # so that its own sampling error is small
-        explainer(X[:1], silent=True, **budget)  # it compiles itself on the first call
-        theirs, their_time = timed(explainer, X, silent=True, **budget)
+        theirs = explainer(X, silent=True, **budget)
         difference = ours.values - theirs.values
         largest = np.abs(difference).max() / np.abs(theirs.values).max()
         errors = 0 if exact else np.sqrt(np.mean(difference**2) / np.mean(ours.errors**2))
         agree &= largest < ROUNDING if exact else errors < MAX_STANDARD_ERRORS
         agree &= np.allclose(theirs.base_values, ours.baseline)
         method, errors = ("exact", "") if exact else ("sampled", f"{errors:.2f}")
-        print(
-            f"| {name} | {X.shape[1]} | {method} | {largest:.1e} | {errors} | {our_time:.2f} | {their_time:.2f} |"
-        )
+        print(f"| {name} | {X.shape[1]} | {method} | {largest:.1e} | {errors} |")
     print("\nThe difference is relative to the largest value.", "They agree." if agree else "THEY DISAGREE.")
     return 0 if agree else 1
 

@@ -4,7 +4,7 @@ Neither the durability paper nor the bar paper prints its formula. `weight_impor
 are our readings: they give what those papers report, shares that sum to 1 and shares with a sign.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from frpbond.arrays import Array, Indices
 from frpbond.errors import InputError
 from frpbond.evaluate.metrics import Metric, rmse
-from frpbond.evaluate.sensitivity import Predict, with_column
+from frpbond.evaluate.sensitivity import Predict, response_curves, with_column
 
 Result = TypeVar("Result")
 
@@ -32,16 +32,24 @@ def weight_importance(layers: Sequence[tuple[Array, Array]]) -> Array:
     return _shares(shares)
 
 
-def signed_importance(predict: Predict, X: Array) -> Array:
+def signed_importance(predict: Predict, X: Array, categories: Collection[int] = ()) -> Array:
     """Each input's share of the effect on the prediction, negative where more of it gives less.
 
     At every specimen the input moves from half a standard deviation below its value to half above, within its
     range in `X`. The share is of the mean absolute change, and the sign is that of the mean change.
+
+    The columns in `categories` have no direction. Their change is the prediction's standard deviation over their
+    levels, each weighted by how often it occurs.
     """
     effects = np.zeros(X.shape[1])
     for column, values in enumerate(X.T):
         known = values[~np.isnan(values)]
-        if known.size:
+        if column in categories and known.size:
+            levels, counts = np.unique(known, return_counts=True)
+            at_levels = response_curves(predict, X, column, levels)
+            deviations = at_levels - np.average(at_levels, axis=1, weights=counts, keepdims=True)
+            effects[column] = np.sqrt(np.average(deviations**2, axis=1, weights=counts)).mean()
+        elif known.size:
             low, high = (
                 np.clip(values + half * known.std(), known.min(), known.max()) for half in (-0.5, 0.5)
             )

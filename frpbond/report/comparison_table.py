@@ -18,7 +18,7 @@ COLUMNS = {
     "overpredicted": ("over %", 0),
     "mape": ("MAPE %", 1),
     "rmse": ("RMSE", None),
-    "r2": ("R2", 2),
+    "r2": ("R²", 2),
 }
 GROUPS_ACROSS = 4
 MAX_R2_SPREAD = 1  # R² has no lower bound, so a few series can give it any interval
@@ -55,7 +55,7 @@ def grids(comparison: Comparison) -> list[Grid]:
 
 def footnotes(comparison: Comparison) -> list[str]:
     key = (
-        f'± is half the 90% interval, from resampling {comparison.grouping.unit}. "over" is the share of tests that '
+        f"± is half the 90% interval, from resampling {comparison.grouping.unit}. Over % is the share of tests that "
         f"fell short of the prediction. RMSE is in {comparison.problem.target.unit or 'the unit of the target'}."
     )
     parts = {entry.name: entry.unconfirmed for entry in comparison.entries if entry.unconfirmed}

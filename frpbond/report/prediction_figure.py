@@ -31,6 +31,7 @@ def draw_prediction(path: str | Path | None, prediction: Prediction, width: floa
     with print_figure(path, width, [HEIGHT]) as (page, (axes,)):
         _specimens(axes, x[order], results, joined=swept is not None and len(order) >= MIN_CURVE)
         plots.set_labels(axes, plots.titled(swept) if swept else "Specimen", plots.titled(problem.target))
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, handlelength=1, columnspacing=1)
     return page
 
 
@@ -58,7 +59,7 @@ def _specimens(axes: Axes, x: Array, results: dict[str, Array], joined: bool) ->
     median, outside = results["predicted"], ~results["in_domain"].astype(bool)
     if "lower" in results:
         spread = axes.fill_between if joined else axes.vlines
-        spread(x, results["lower"], results["upper"], color="C0", alpha=0.25, label="5% to 95% fractile")
+        spread(x, results["lower"], results["upper"], color="C0", alpha=0.25, label="5% to 95%")
     axes.plot(x, median, "-" if joined else "o", color="C0", linewidth=1.2, markersize=2.5, label="Median")
     if outside.any():
         axes.plot(x[outside], median[outside], "x", color="C1", markersize=3, label="Out of domain")

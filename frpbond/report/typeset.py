@@ -13,6 +13,8 @@ class Grid(NamedTuple):
     sections: Mapping[str, Sequence[Sequence[str]]]  # rows, by their heading
 
 
+MAX_ROWS_AT_FULL_SIZE = 25  # a longer table needs smaller type to fit on a page
+
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
     **{mark: f"{{{mark}}}" for mark in "[]*"},  # at the start of a row, \\ would take these as its own
@@ -55,8 +57,9 @@ def latex(grids: Sequence[Grid], notes: Sequence[str]) -> str:
     """A floating table for each grid, with the notes under the first."""
     lines = [r"% Needs \usepackage{booktabs}"]
     for index, grid in enumerate(grids):
-        columns = len(grid.header)
-        lines += [r"\begin{table*}", r"\centering\footnotesize", rf"\caption{{{latex_text(grid.caption)}}}"]
+        columns, long = len(grid.header), sum(map(len, grid.sections.values())) > MAX_ROWS_AT_FULL_SIZE
+        size = r"\scriptsize" if long else r"\footnotesize"
+        lines += [r"\begin{table*}", rf"\centering{size}", rf"\caption{{{latex_text(grid.caption)}}}"]
         lines += [
             r"\setlength{\tabcolsep}{4pt}",
             rf"\begin{{tabular}}{{l{'r' * (columns - 1)}}}",
@@ -65,7 +68,9 @@ def latex(grids: Sequence[Grid], notes: Sequence[str]) -> str:
         lines.append(_latex_row(grid.header))
         for heading, rows in grid.sections.items():
             lines += [r"\midrule", rf"\multicolumn{{{columns}}}{{l}}{{\emph{{{latex_text(heading)}}}}} \\"]
-            lines += map(_latex_row, rows)
+            lines += (
+                _latex_row([name, *(re.sub("^-", "−", cell) for cell in cells)]) for name, *cells in rows
+            )
         lines += [r"\bottomrule", r"\end{tabular}"]
         if index == 0:
             lines += [r"\par\smallskip\raggedright\scriptsize", *map(latex_text, notes)]

@@ -83,3 +83,10 @@ def test_the_durability_papers_ranking_and_order_of_removal():
         4,
     ]
     assert [kept for _, kept in steps] == [19, *range(17, 6, -1)]
+
+
+def test_a_categorys_effect_is_the_spread_of_its_levels_whatever_their_codes():
+    X = np.array([[0.0, 0], [1, 0], [1, 1], [2, 1]])
+    by_level = np.array([5.0, -1, 5])  # a standard deviation of 3, against 0.5 for the second input
+    shares = signed_importance(lambda X: by_level[X[:, 0].astype(int)] - X[:, 1], X, categories=[0, 1])
+    assert shares == pytest.approx([3 / 3.5, 0.5 / 3.5])

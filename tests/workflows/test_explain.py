@@ -63,6 +63,7 @@ def test_a_category_gets_an_effect_and_a_shapley_value_but_no_sensitivity(tests)
     explanation = frpbond.explain(frpbond.train("sheet", tests, model="elm", extra="primer"), tests)
     row = explanation.to_frame().set_index("input").loc["primer"]
     assert np.isnan(row.sensitivity)
+    assert row.effect > 0.1
     assert (
         np.sign(explanation.shapley.table()["shapley_primer"]) == np.where(tests.primer == "no", -1, 1)
     ).all()

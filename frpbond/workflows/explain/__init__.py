@@ -60,7 +60,9 @@ class Explanation(Tabular):
     def names(self) -> list[str]:
         """The inputs that the model reads and that these specimens have. A setting counts only if it varies."""
         read = [
-            (self.model.problem.quantity(name), self._specimens[name]) for name in self.model.predictor.inputs
+            (q, self._specimens[q.name])
+            for q in self.model.problem.inputs
+            if q.name in self.model.predictor.inputs
         ]
         return [q.name for q, v in read if (len(np.unique(v)) > 1 if q.setting else not np.isnan(v).all())]
 
@@ -85,7 +87,10 @@ class Explanation(Tabular):
     @cached_property
     def effect(self) -> Array:
         """Each input's signed share of the change that its spread makes to the prediction."""
-        return importance.signed_importance(self.probe.predict_or_mean, self.probe.rows)
+        categories = [
+            place for place, name in enumerate(self.names) if self.model.problem.quantity(name).choices
+        ]
+        return importance.signed_importance(self.probe.predict_or_mean, self.probe.rows, categories)
 
     @cached_property
     def weight_importance(self) -> Array | None:
@@ -174,8 +179,10 @@ class Explanation(Tabular):
             change = (
                 f"multiplies it by {low:.3f} to {high:.3f}" if relative else f"adds {low:+.3g} to {high:+.3g}"
             )
-            base = self._base.predictor.method
-            notes.append(f"The base is {base}. For nine specimens in ten, the correction {change}.")
+            size = f"For nine specimens in ten, the correction {change}."
+            if np.all(self.correction == float(relative)):
+                size = "The correction changes nothing."
+            notes.append(f"The base is {self._base.predictor.method}. {size}")
         return notes
 
     def remarks(self) -> list[str]:
