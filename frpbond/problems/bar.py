@@ -66,13 +66,17 @@ INPUTS = (
 
 
 def _assume(specimen: Specimen) -> Iterator[str]:
-    if math.isnan(specimen["position"]):
-        yield "a bottom bar: one cast over more than 300 mm of concrete is a top bar, and is weaker"
     if not math.isnan(specimen["c_db"]):
         yield "that the cover governs: where half the bars' spacing is less, give that as the cover"
-        usual = {"surface": "sand coating", "fibre": "glass fibre"}
+        usual = {"position": "a bottom bar", "surface": "sand coating", "fibre": "glass fibre"}
         assumed = [words for name, words in usual.items() if math.isnan(specimen[name])]
         yield f"csa-s806: {', '.join([*assumed, 'normal-density concrete'])}"
+
+
+def _assume_in_design(specimen: Specimen) -> Iterator[str]:
+    if math.isnan(specimen["position"]):
+        yield "a bottom bar: one cast over more than 300 mm of concrete is a top bar, and is weaker"
+    yield from _assume(specimen)
 
 
 def _ceiling(x: Columns) -> Array:
@@ -115,4 +119,5 @@ PROBLEM = codes.with_codes(
     codes.FORCE,
     *codes.FOR_ANY_FRP,
     target=Quantity("P", "force that the embedment develops", "kN", codes.FORCE.plausible),
+    assume=_assume_in_design,
 )

@@ -119,7 +119,7 @@ _PROBLEM = Problem(
         (1, 9000),
         ("Vu", "Vexp", "Vtest", "shear strength", "shear capacity", "ultimate shear"),
     ),
-    equations=equations_for("shear", [equation for equation in shear.FAMILY if not equation.solved]),
+    equations=equations_for("shear", shear.FAMILY),
     reference="aci-440",
     forms=(FORM,),
     database="shear",

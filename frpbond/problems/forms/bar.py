@@ -72,10 +72,10 @@ def meeting_aci(
         c, db=db, fc=fc, Ef=Ef, l_db=s * l_db, c_db=c_db, rib_height=rib_height, test=test, position=position
     )
     tau0 = law.pop("tau")
-    aci = c["long"] * np.exp(-c["top"] * position) * aci_440(fc=fc, l_db=l_db, c_db=c_db)["tau"]
-    r = (aci / tau0) ** SHARPNESS
+    tau_aci = c["long"] * np.exp(-c["top"] * position) * aci_440(fc=fc, l_db=l_db, c_db=c_db)["tau"]
+    r = (tau_aci / tau0) ** SHARPNESS
     tau = tau0 * ((s**SHARPNESS + r) / (1 + r)) ** (1 / SHARPNESS)
-    return {"s": s, **law, "tau0": tau0, "aci": aci, "r": r, "tau": tau}
+    return {"s": s, **law, "tau0": tau0, "tau_aci": tau_aci, "r": r, "tau": tau}
 
 
 FIRST = Form(
@@ -85,7 +85,7 @@ FIRST = Form(
     # Series differ by far more than this, but trends within them carry over poorly to other series. The small
     # value only keeps a series from counting for more than about 25 designs.
     weighting=Deviations(series=0.04, design=0.2, replicate=0.12),
-    units=dict.fromkeys(("u", "umax", "tau0", "aci", "tau"), "MPa"),
+    units=dict.fromkeys(("u", "umax", "tau0", "tau_aci", "tau"), "MPa"),
     stand_ins={"c_db": 3.5, "rib_height": 4.0, "test": 0.5, "position": 0.0},
 )
 FORMS = (FIRST, FIRST._replace(name="bar-2", formula=meeting_aci, constants=CONSTANTS | {"long": LONG}))
