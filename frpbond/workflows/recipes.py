@@ -78,10 +78,7 @@ class Recipe:
         return cls(*model.predictor.recipe())
 
     def __str__(self) -> str:
-        settings = ", ".join(
-            f"{name}={'x'.join(map(str, value)) if isinstance(value, tuple) else value}"
-            for name, value in self.settings.items()
-        )
+        settings = ", ".join(f"{name}={_setting_text(value)}" for name, value in self.settings.items())
         return f"{self.name} ({settings})" if settings else self.name
 
     @property
@@ -228,6 +225,10 @@ def held_out(
 ) -> Array:
     """`Folded.held_out`, for one recipe."""
     return Folded(problem, columns, series, folds).held_out(recipe, executor, progress)
+
+
+def _setting_text(value: Any) -> str:
+    return "x".join(map(str, value)) if isinstance(value, tuple) else "none" if value is None else str(value)
 
 
 def _fit_and_predict(recipe: Recipe, training: Training, unseen: Columns) -> Array:

@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.reduction import ForkingPickler
 
@@ -6,6 +7,7 @@ import pytest
 
 from frpbond import InputError
 from frpbond.arrays import take
+from frpbond.learn import MARS
 from frpbond.problems import get_problem
 from frpbond.problems.custom import custom_problem
 from frpbond.tables.databases import literature
@@ -85,3 +87,34 @@ def test_an_executor_changes_nothing(sheet_tests, monkeypatch):
     with ThreadPoolExecutor(2) as threads:
         spread = train(SHEET, sheet_tests.columns, recipe=Recipe("elm"), executor=threads)
     assert spread.checksum == train(SHEET, sheet_tests.columns, recipe=Recipe("elm")).checksum
+
+
+def test_a_learner_far_worse_than_its_base_is_refused_unless_forced(command, examples, tmp_path):
+    words = "train sheet --model elm --set base=none --set ridge=0 --set hidden=15 -o model.json"
+    message = command(words, examples / "sheet_tests.csv", status=2)
+    assert "over twice" in message
+    assert "--force" in message
+    assert not (tmp_path / "model.json").exists()
+    own, *_, base = json.loads(command(words, examples / "sheet_tests.csv", "--force", "--json"))["accuracy"]
+    assert own["mape"] > 2 * base["mape"]
+    assert (tmp_path / "model.json").exists()
+
+
+def test_an_estimator_and_a_numpy_seed_make_a_recipe(sheet_tests, tmp_path):
+    model = train(SHEET, sheet_tests.columns, recipe=Recipe.named(MARS(max_terms=7), seed=np.int64(3)), folds=2)
+    model.save(tmp_path / "model.json")
+    assert (model.name, model.predictor.estimator.max_terms, model.card.seed) == ("mars", 7, 3)
+
+
+@pytest.mark.parametrize("settings", [{}, {"base": None, "hidden": 5}, {"log": False, "max_rows": 30}])
+def test_a_models_recipe_fits_it_again(sheet_tests, settings):
+    tests, series = sheet_tests.columns, sheet_tests.series
+    model = train(SHEET, tests, series, Recipe("elm", settings, seed=2), folds=2, force=True)
+    again = Recipe.of(model).fit(SHEET, tests, series)
+    np.testing.assert_array_equal(again.median(tests), model.predictor.median(tests))
+
+
+@pytest.mark.parametrize("settings", [{"base": "form"}, {"log": 1}, {"max_rows": 2.5}, {"hidden": 0}])
+def test_a_bad_setting_is_named(sheet_tests, settings):
+    with pytest.raises(InputError, match=next(iter(settings))):
+        train(SHEET, sheet_tests.columns, recipe=Recipe("elm", settings))
