@@ -22,7 +22,11 @@ def laboratories(seed, by_series=False):
     """No primer costs 30%, and 10 °C cost 5%."""
     rng, series = np.random.default_rng(seed), np.arange(200) // 10
     primer = (np.arange(20) % 3 > 0)[series] if by_series else rng.random(200) < 0.7
-    given = {"bf": rng.uniform(25, 100, 200), "Lf": rng.uniform(80, 300, 200), "heat": rng.uniform(-10, 60, 200)}
+    given = {
+        "bf": rng.uniform(25, 100, 200),
+        "Lf": rng.uniform(80, 300, 200),
+        "heat": rng.uniform(-10, 60, 200),
+    }
     tests = PROBLEM.prepare(SPECIMEN | given | {"primer": primer.astype(float)})
     noise = rng.lognormal(0, 0.15, 20)[series] * rng.lognormal(0, 0.12, 200)
     effects = np.where(primer, 1, 0.7) * 0.95 ** (tests["heat"] / 10)
@@ -37,7 +41,9 @@ def test_nine_intervals_in_ten_hold_the_planted_effects(by_series):
         assert np.mean([effect.value for effect in effects]) == pytest.approx(truth, abs=0.025)
     primer = fits[0][0]
     assert str(primer).startswith("primer = no, against yes: x0.")
-    assert (primer.high / primer.low > 1.15) == by_series  # a laboratory is one witness, however many its tests
+    assert (
+        primer.high / primer.low > 1.15
+    ) == by_series  # a laboratory is one witness, however many its tests
 
 
 @pytest.mark.parametrize("name", ["recommended", "mars", "chen-teng"])
@@ -47,7 +53,7 @@ def test_a_saved_model_applies_the_effect_that_it_prints(name, tmp_path):
     no, yes, unknown = (model.predict(**SPECIMEN, heat=20, primer=word) for word in ("no", "yes", None))
     assert no.predicted / yes.predicted == pytest.approx(model.predictor.effects[0].value, rel=0.02)
     assert no.predicted < unknown.predicted < yes.predicted
-    assert unknown.lower / unknown.predicted < 0.95 * yes.lower / yes.predicted
+    assert unknown.upper / unknown.lower > 1.1 * yes.upper / yes.lower
     with pytest.raises(InputError, match="maybe"):
         model.predict(**SPECIMEN, primer="maybe")
 
@@ -65,10 +71,14 @@ def test_a_regression_agrees_with_least_squares_and_falls_back_on_its_prior():
 def test_custom_takes_categories_and_absent_values():
     rng = np.random.default_rng(1)
     table = {"a": rng.uniform(1, 5, 90), "kind": rng.choice(["p", "q", "r"], 90), "b": rng.normal(size=90)}
-    table["y"] = table["a"] * np.where(table["kind"] == "q", 2, 1) * np.exp(0.2 * table["b"] + rng.normal(0, 0.02, 90))
+    table["y"] = (
+        table["a"] * np.where(table["kind"] == "q", 2, 1) * np.exp(0.2 * table["b"] + rng.normal(0, 0.02, 90))
+    )
     table["b"][::6] = np.nan
     model = frpbond.train("custom", table, target="y", model="mars", folds=2)
-    assert model.predict(a=2, kind=["p", "q", "r"], b=1).predicted == pytest.approx([2.44, 4.89, 2.44], rel=0.05)
+    assert model.predict(a=2, kind=["p", "q", "r"], b=1).predicted == pytest.approx(
+        [2.44, 4.89, 2.44], rel=0.05
+    )
     known, absent = model.predict(a=2, kind="p", b=0), model.predict(a=2, kind="p")
     assert absent.upper / absent.lower > 1.2 * known.upper / known.lower
 
@@ -89,7 +99,9 @@ def test_durability_needs_only_the_factors_of_its_table_and_reports_the_retentio
     assert aged.terms["retention"] == pytest.approx(aged.predicted / fresh.predicted)
     assert aged.terms["retention"] == pytest.approx(0.8, abs=0.02)
     assert "40 unexposed controls" in model.card.notes[0]
-    stronger = model.predict(**specimen | {"concrete_strength": 60})  # the tests are silent, so the prior speaks
+    stronger = model.predict(
+        **specimen | {"concrete_strength": 60}
+    )  # the tests are silent, so the prior speaks
     assert stronger.predicted / fresh.predicted == pytest.approx(2**0.25)
     with pytest.raises(InputError, match="paste_length"):
         model.predict(bf=50, concrete_strength=30)

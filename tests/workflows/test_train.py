@@ -5,13 +5,13 @@ from multiprocessing.reduction import ForkingPickler
 import numpy as np
 import pytest
 
+import frpbond
 from frpbond import InputError
 from frpbond.arrays import take
 from frpbond.learn import MARS
 from frpbond.problems import get_problem
 from frpbond.problems.custom import custom_problem
 from frpbond.tables.databases import literature
-from frpbond.workflows.explain import Explanation
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
@@ -49,12 +49,12 @@ def test_explaining_a_planted_power_law():
     tests = {name: rng.uniform(1, 3, 80) for name in "abc"}
     tests["y"] = tests["a"] ** 2 / np.sqrt(tests["b"])
     model = train(custom_problem("abc", "y"), tests, recipe=Recipe("lm", {"hidden": 4, "log": True}), folds=2)
-    explanation = Explanation(model, tests)
+    explanation = frpbond.explain(model, tests, removal=True)
     assert explanation.sensitivity == pytest.approx([2, -0.5, 0], abs=0.05)
     assert np.argsort(explanation.permutation_importance.mean(axis=0)).tolist() == [2, 1, 0]
-    everything, without_c, without_b = explanation.removal()
-    assert (without_c.removed, without_b.removed) == ("c", "b")
-    assert max(everything.mape, without_c.mape) < 2 < 10 < without_b.mape
+    assert list(explanation.removal["removed"][1:]) == ["c", "b"]
+    everything, without_c, without_b = explanation.removal["mape"]
+    assert max(everything, without_c) < 2 < 10 < without_b
 
 
 def test_the_default_model_beats_chen_teng_on_unseen_series(databases):
@@ -101,7 +101,9 @@ def test_a_learner_far_worse_than_its_base_is_refused_unless_forced(command, exa
 
 
 def test_an_estimator_and_a_numpy_seed_make_a_recipe(sheet_tests, tmp_path):
-    model = train(SHEET, sheet_tests.columns, recipe=Recipe.named(MARS(max_terms=7), seed=np.int64(3)), folds=2)
+    model = train(
+        SHEET, sheet_tests.columns, recipe=Recipe.named(MARS(max_terms=7), seed=np.int64(3)), folds=2
+    )
     model.save(tmp_path / "model.json")
     assert (model.name, model.predictor.estimator.max_terms, model.card.seed) == ("mars", 7, 3)
 

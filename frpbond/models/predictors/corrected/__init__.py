@@ -97,7 +97,7 @@ class CorrectedPredictor(Predictor):
         lines = [
             "# the base",
             self.base.describe(),
-            f"# the correction, which {'multiplies' if self.relative else 'is added to'} the base; y is the learner's output",
+            f"# the correction to {'multiply it by' if self.relative else 'add to it'}, from the learner's output y",
             f"correction = exp({shift})" if self.relative else f"correction = {shift}",
             self.learner.rules() or f"y = the output of {self.estimator!r}",
             f"# y reads {', '.join(name + held.get(name, '') for name in self.read) or 'no input'}",
