@@ -13,7 +13,18 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from frpbond.api import calibrate, compare, design, explain, export, paper, predict, study, train
+    from frpbond.api import (
+        calibrate,
+        compare,
+        design,
+        explain,
+        export,
+        paper,
+        predict,
+        study,
+        train,
+        write_report,
+    )
     from frpbond.errors import InputError
     from frpbond.models.catalogue import load
     from frpbond.models.model import Model, Prediction
@@ -32,6 +43,7 @@ __all__ = [
     "predict",
     "study",
     "train",
+    "write_report",
 ]
 
 _MODULES = {

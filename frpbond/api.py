@@ -245,16 +245,40 @@ def design(
     problem: str,
     /,
     *,
-    load: float | str,
-    gamma: float,
+    load: float | str | None = None,
+    model: AnyModel | None = None,
+    gamma: float | None = None,
+    beta: float | None = None,
+    solve: str | None = None,
     ffu: float | str | None = None,
-    model: str | Path | Model = RECOMMENDED,
+    stress: float | str | None = None,
+    minimum: bool = True,
+    scatter: Keywords = None,
     **inputs: Any,
 ) -> "Design":
-    """The least value of the input left out whose 5% fractile, over `gamma`, carries `load` (kN)."""
+    """The least value of the input left out, or named in `solve`, whose design resistance carries `load`.
+
+    `model` is a code, or a fitted model. Its 5% fractile is divided by `gamma`, or else by the factor that reaches
+    the reliability index `beta`.
+
+    >>> design("sheet", load=10, model="cnr-dt200", bc=200, fc=30, bf=100, Ef=240, tf=0.167).solved
+    'Lf'
+    """
     from frpbond.workflows.design import design
 
-    return design(find_model(problem, model), inputs, load=load, gamma=gamma, ffu=ffu)
+    return design(
+        problem,
+        inputs,
+        load=load,
+        model=model,
+        gamma=gamma,
+        beta=beta,
+        solve=solve,
+        ffu=ffu,
+        stress=stress,
+        minimum=minimum,
+        scatter=scatter,
+    )
 
 
 def paper(
@@ -316,6 +340,39 @@ def export(model: AnyModel, to: str, path: str | Path | None = None) -> str | No
     refuse_overwrite([path], [] if isinstance(model, Model) else [model])
     source = export_model(_loaded(model), to, path)
     return source if path is None else None
+
+
+def write_report(
+    result: "Prediction | Design",
+    path: str | Path,
+    *,
+    units: str = "si",
+    project: str = "",
+    title: str = "",
+    prepared_by: str = "",
+    checked_by: str = "",
+    date: str = "",
+    working: bool = False,
+) -> None:
+    """Write the calculation sheet of a prediction or a design, as one page of HTML. `units` is "si" or "us".
+
+    `working` adds that of every research equation. The other keywords fill the title block.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     result = predict("sheet", bc=200, fc=40, bf=100, Ef=240, tf=0.117, Lf=150)
+    ...     write_report(result, f"{folder}/sheet.html", project="Footbridge")
+    """
+    from frpbond.report.calculation import write_calculation
+
+    block = {
+        "project": project,
+        "title": title,
+        "prepared_by": prepared_by,
+        "checked_by": checked_by,
+        "date": date,
+    }
+    write_calculation(path, result, units, working=working, **block)
 
 
 def _loaded(model: AnyModel) -> Model:
