@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps, rcParams
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 from matplotlib.transforms import blended_transform_factory
 from numpy.typing import ArrayLike
@@ -18,6 +19,7 @@ from frpbond.problems.units import heading
 from frpbond.results import MARKS
 
 GUIDE = "0.25"  # the colour of reference lines
+LOW_TO_HIGH = ("#1e88e5", "#8e44ad", "#f0204c")  # with no pale middle, which would vanish on white
 MAX_LEGEND_ENTRIES = 8  # more than this would hide the data
 MAX_NAME = 26  # characters beside an axis
 ROW_HEIGHT, AXIS_HEIGHT = 3.1, 12  # mm, in a figure for print
@@ -202,7 +204,7 @@ def shapley_summary(axes: Axes, names: Sequence[str], values: Array, levels: Arr
     point. NaN there, as for a category, is grey.
     """
     order = np.argsort(-np.abs(values).mean(axis=0), kind="stable")
-    colours = colormaps["coolwarm"].with_extremes(bad="0.45")
+    colours = LinearSegmentedColormap.from_list("levels", LOW_TO_HIGH).with_extremes(bad="0.55")
     for place, column in enumerate(order):
         known = levels[:, column][np.isfinite(levels[:, column])]
         low, high = np.quantile(known, (0.05, 0.95)) if len(known) else (0, 1)
