@@ -102,6 +102,9 @@ class Equation:
     earlier: tuple[Mapping[str, Any], ...] = ()  # how versions 1, 2 and so on differed: saved models use them
     passed_on: tuple[str, ...] = ()  # the arguments that the function gathers with **
     solved: tuple[str, ...] = ()  # terms found by iteration, whose working is too long to show
+    described: Mapping[str, str] = field(
+        default_factory=dict
+    )  # terms that words explain better than a formula
     words: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # for terms that index a category
     shown: Mapping[str, str] = field(default_factory=dict)  # terms to give beside the result, with labels
 

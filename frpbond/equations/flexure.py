@@ -26,6 +26,17 @@ SHOWN = {
     "ff": "stress in the FRP",
     "Le": "anchorage beyond the critical section",
 }
+DESCRIBED = {
+    "c": "depth of the neutral axis, at which C + As2 fs2 = As fs + Af ff",
+    "kdf": "depth of the cracked elastic section's neutral axis, if it lies in the flange",
+    "kdw": "the same, if it lies in the web",
+    "Icr": "second moment of area of that section",
+    "Ic": "integral of the concrete's stress (its peak times u (2 - u)) up to the strain at the top",
+    "Iw": "the same, up to the strain under the flange",
+    "Jc": "integral of that stress times the strain, up to the strain at the top",
+    "Jw": "the same, up to the strain under the flange",
+    "M_bare": "the same analysis without the FRP",
+}
 FAMILY = Family(
     "flexure",
     code=True,
@@ -33,6 +44,7 @@ FAMILY = Family(
     solved=("c",),
     words={"mode": MODES},
     shown=SHOWN,
+    described=DESCRIBED,
     passed_on=Section._fields,
 )
 _DESIGN_FACTS = {"solved": ("c", "M_bare"), "shown": SHOWN | {"M_bare": "design resistance without FRP"}}

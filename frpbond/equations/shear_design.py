@@ -22,7 +22,9 @@ ACI_PHI = 0.75
 _LEAST_RATIO = Limit("rho_v", "rho_least", None, "least stirrup ratio")
 _LEAST_BEND = Limit("bend_radius", 3, None, "least bend radius, in diameters")
 _SHOWN = {"Vc": "share of the concrete", "Vf": "share of the stirrups", "ffv": "stress in the stirrups"}
+_DESCRIBED = {"rho_least": "the least ratio, where there are stirrups or the load on a beam exceeds V0"}
 _ACI_FACTS = {
+    "described": _DESCRIBED,
     "factors": ("phi", "CE"),
     "requirements": (_LEAST_RATIO, _LEAST_BEND),
     "shown": {
@@ -89,6 +91,7 @@ def aci_440_design(
     factors=("phi_c", "phi_f"),
     requirements=(_LEAST_RATIO,),
     shown=_SHOWN,
+    described=_DESCRIBED,
     checks=(S2.gives(V=73148.9),),
 )
 def csa_s806_design(*, member: Value, load: Value, **beam: Value) -> Terms:
@@ -104,6 +107,7 @@ def csa_s806_design(*, member: Value, load: Value, **beam: Value) -> Terms:
     unconfirmed="the stirrups' share, and the factors but for that on Vc",
     factors=("gamma_m", "gamma_c", "gamma_f"),
     requirements=(_LEAST_RATIO,),
+    described=_DESCRIBED,
     shown={"ffv": _SHOWN["ffv"]},
     note="Its own rule for the least stirrups was not found, so that of ACI 440.1R stands in.",
     checks=(S3.but(fc=52).gives(V=28555.2),),

@@ -82,4 +82,4 @@ def _assume(problem: Problem, own: Assume | None, specimen: Specimen) -> Iterato
         layup = _layup(problem, {name: np.array(value) for name, value in specimen.items()})
         yield f"layup is {materials.LAYUP.show(layup)}, to judge by the FRP's modulus and thickness"
     if math.isnan(specimen["fibre"]) and any(specimen.get(strength, 0) > 0 for strength in ("ffu", "fv")):
-        yield "the environmental factor of glass fibre, which is the lowest, since no fibre is given"
+        yield "glass fibre, whose environmental factors are the lowest, since no fibre is given"

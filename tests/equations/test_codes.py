@@ -41,7 +41,7 @@ def test_a_rule_names_real_terms_and_its_unfactored_equation(name, code):
     outcome, terms = designed(TYPICAL[name], code)
     rule = outcome.equation
     assert outcome.value[0] > 0
-    assert {*rule.factors, *rule.shown, *rule.words, *rule.solved} <= set(terms)
+    assert {*rule.factors, *rule.shown, *rule.words, *rule.solved, *rule.described} <= set(terms)
     assert get_problem(name).equation(rule.unfactored).title == rule.title
     assert rule.code and rule.basis == "design" and rule.factors
 
