@@ -14,7 +14,7 @@ from frpbond.errors import AT_COMMAND, InputError
 
 COMMANDS = {
     "predict": "predict the strength of specimens, with every published equation beside it",
-    "design": "find the least bond length, width, thickness or stirrup ratio that carries a load",
+    "design": "size FRP for a load, by a design code or from tests",
     "compare": "score every equation and model on your tests",
     "calibrate": "adapt a model to a few of your own tests",
     "train": "fit a model to your tests",

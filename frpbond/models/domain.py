@@ -25,6 +25,7 @@ MAX_DESIGNS = 20_000  # more are thinned: they would not move the clusters
 BLUR = 0.25  # added to each cluster's deviation, in deviations of the whole table
 SHARE_INSIDE = 0.99
 MARGIN = 1.15  # new tests lie a little further out than those that shaped the clusters
+UNWEIGHTED = 1e4  # times its deviation: a unit in which an input hardly varies
 ROUNDING = 1e-9  # a converted unit may miss the end of a range by this share
 
 
@@ -38,11 +39,14 @@ class Clusters:
     whitening: Array  # scaled so that the domain's edge is at distance 1
 
     @classmethod
-    def fit(cls, columns: Columns) -> Self:
+    def fit(cls, columns: Columns, unweighted: Collection[str] = ()) -> Self:
+        """The `unweighted` inputs have a place in each centre, but add nothing to a distance."""
         offsets = {name: _log_offset(values) for name, values in columns.items()}
         thinned = take(columns, slice(None, None, 1 + row_count(columns) // MAX_DESIGNS))
         designs = np.unique(_logarithms(offsets, thinned), axis=0)
-        return cls._around(offsets, Scaler.standard(designs), thinned)
+        scaler = Scaler.standard(designs)
+        spread = np.where([name in unweighted for name in columns], UNWEIGHTED, 1.0) * scaler.spread
+        return cls._around(offsets, Scaler(scaler.centre, spread), thinned)
 
     @classmethod
     def _around(cls, offsets: dict[str, float | None], scaler: Scaler, tests: Columns) -> Self:
@@ -128,7 +132,9 @@ class Domain:
             raise ValueError("an input has no tested range")
 
     @classmethod
-    def fit(cls, columns: Columns, jointly: list[str], parts: Collection[str] = ()) -> Self:
+    def fit(
+        cls, columns: Columns, jointly: list[str], parts: Collection[str] = (), by_range: Collection[str] = ()
+    ) -> Self:
         """`jointly` names the columns that every specimen has, and `parts` those that are 0 for a missing part."""
         ranges = {
             name: (float(np.nanmin(values)), float(np.nanmax(values))) for name, values in columns.items()
@@ -137,7 +143,9 @@ class Domain:
             name: float(np.min(x[x > 0])) for name, x in columns.items() if name in parts and np.any(x > 0)
         }
         return cls(
-            ranges, Clusters.fit({name: columns[name] for name in jointly}) if jointly else None, least
+            ranges,
+            Clusters.fit({name: columns[name] for name in jointly}, by_range) if jointly else None,
+            least,
         )
 
     @classmethod
@@ -147,7 +155,10 @@ class Domain:
         always = [q.name for q in inputs if (q.required or q.default is not None) and not q.choices]
         names = [q.name for q in inputs if q.name in always or q.name in read]
         return cls.fit(
-            {name: tests[name] for name in names}, always, {*problem.part_of, *problem.part_of.values()}
+            {name: tests[name] for name in names},
+            always,
+            {*problem.part_of, *problem.part_of.values()},
+            problem.by_range,
         )
 
     def including(self, tests: Columns) -> "Domain":

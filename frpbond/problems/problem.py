@@ -55,6 +55,9 @@ class Problem:
     # A target that no such specimen can reach, whatever a model says. The tracer must be able to follow it.
     ceiling: Callable[[Columns], Value] | None = None
     rising: tuple[str, ...] = ()  # the inputs with which strength must not fall
+    by_range: tuple[
+        str, ...
+    ] = ()  # inputs whose effect mechanics settles: the domain checks only their range
     solvable: tuple[str, ...] = ()  # the inputs that `design` can find
     sizing: Sizing = field(default_factory=Sizing)  # the limits and defaults of its designs
     natural_input: str = ""  # to plot a prediction against

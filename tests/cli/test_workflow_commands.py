@@ -81,7 +81,9 @@ def test_explain_with_tests_removes_factors_and_draws(command, examples):
 
 def test_design_prints_an_answer_that_carries_the_load(command):
     for units in ("si", "us"):
-        words = command(f"design sheet --load 6kN --gamma 1.25 {SPECIMEN} --units {units}").split()
+        words = command(
+            f"design sheet --no-minimum --load 6kN --gamma 1.25 {SPECIMEN} --units {units}"
+        ).split()
         assert words[:3] == ["Least", "Lf", "="]
         lower = json.loads(command(f"predict sheet {SPECIMEN} --Lf {words[3]}{words[4]} --json"))["lower"]
         assert 6 <= lower / 1.25 < 6.01

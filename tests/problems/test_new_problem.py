@@ -18,7 +18,7 @@ def toy(command, monkeypatch):
     """Registers toy.py, and writes tests that are 1.2 times its equation."""
     monkeypatch.setattr(problems, "__path__", [*problems.__path__, str(Path(__file__).parent)])
     monkeypatch.setattr(
-        "frpbond.workflows.study.runner.local_pool", ThreadPoolExecutor
+        "frpbond.workflows.executors.local_pool", ThreadPoolExecutor
     )  # another process would not know it
     problems.PROBLEMS.append("toy")
     rng = np.random.default_rng(0)
