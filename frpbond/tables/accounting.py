@@ -74,7 +74,7 @@ def _unused_rows(table: Table) -> Iterator[UnusedRows]:
     if table.layout.above:
         yield UnusedRows(row_runs(np.array([number for number, _ in table.layout.above])), "above the header")
     for reason, rows in table.dropped.items():
-        if len(rows := np.intersect1d(rows, table.rows)):
+        if len(rows := rows[np.isin(rows, table.rows)]):
             yield UnusedRows(row_runs(rows), reason)
 
 

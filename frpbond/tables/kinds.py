@@ -43,7 +43,9 @@ def purpose(title: str, cells: Collection[Cell], titles: Sequence[str], problem:
         return ""
     if whole and own & GROUP_WORDS:
         return "labels the rows"
-    if "predicted" in own or key in {name_key(equation.name) for equation in problem.equations}:
+    if own & {"predicted", "/predicted"} or key in {
+        name_key(equation.name) for equation in problem.equations
+    }:
         return "an earlier result"
     if "failure" in own and own <= {"failure", "mode", "type"}:
         return "the failure mode"

@@ -7,9 +7,8 @@ from itertools import repeat
 import numpy as np
 
 from frpbond.arrays import Array, Indices, Mask, take
-from frpbond.problems.problem import Problem
 from frpbond.problems.recorded import Derivation
-from frpbond.tables.cells import Block, Row, as_text, is_empty, quoted, tidy
+from frpbond.tables.cells import Block, Row, Unreadable, as_text, is_empty, quoted, tidy
 from frpbond.tables.faults import Faults
 from frpbond.tables.inputs import Inputs
 from frpbond.tables.layout import Layout
@@ -21,6 +20,7 @@ from frpbond.tables.values import ColumnReader
 # A row so named is refused even where its numbers do not add up, as after a test was deleted.
 TOTALS = "totals?|sub-?total|grand total|sum|summe"
 STATISTICS = r"mean|average|avg|median|min(imum)?|max(imum)?|std|st\.? ?dev|sd|standard deviation|c\.?o\.?v"
+MAX_TEXT_ROWS = 10_000  # that are kept, to be searched for units and headers
 MAX_LABELS = 3  # columns in which a row's name is sought
 
 
@@ -36,7 +36,7 @@ class RowReader:
         self.gaps: dict[str, list[Indices]] = {}  # the rows in which an optional input is absent
         self._layout = layout
         self._inputs = inputs
-        self._problem: Problem = inputs.problem
+        self._problem = inputs.problem
         self._readers = readers
         self._vouched = vouched
         self._numeric = [r.column.quantity.name for r in readers if not r.column.quantity.choices]
@@ -96,8 +96,11 @@ class RowReader:
         bad = np.ones(len(block.rows), dtype=bool)
         for name in self._numeric:
             bad &= np.isnan(values[name])
+        for position in _positions(bad):  # such a cell has a better reason of its own
+            bad[position] = not any(isinstance(cells[position], Unreadable) for cells in block.columns)
         rows = [(int(block.rows[p]), [cells[p] for cells in block.columns]) for p in _positions(bad)]
-        self.text_rows += rows if self._numeric else []
+        if self._numeric and len(self.text_rows) < MAX_TEXT_ROWS:
+            self.text_rows += rows
         if sum(reader.column.quantity.required for reader in self._readers) < 2:
             return np.zeros_like(bad)
         firsts = (
@@ -111,7 +114,8 @@ class RowReader:
 
     def _summaries(self, block: Block, values: Mapping[str, Array], skip: Mask) -> Mask:
         labels, found = [block.column(index) for index in self._labels], {}
-        if labels and self._summary_name.search("\n".join(["", *map(as_text, labels[0]), ""])):
+        names = () if not labels else labels[0] if self._layout.sheet.dialect else map(as_text, labels[0])
+        if self._summary_name.search("\n".join(["", *names, ""])):
             named = (p for p, name in enumerate(labels[0]) if self._summary_name.match(f"\n{tidy(name)}\n"))
             found = {p: f"{quoted(labels[0][p])} seems to sum up other rows" for p in named}
         if len(self._numeric) > 1:

@@ -13,7 +13,6 @@ from frpbond.tables.options import column_flag
 from frpbond.tables.titles import bare_unit, phrases, split_title, words
 from frpbond.tables.values import ColumnReader
 
-MAX_TEXT_ROWS = 2000  # that are searched for units
 _WORD = re.compile(r"%|[^\W\d_][\w/·^]*")
 _INTRODUCED = re.compile(r"(^|\bin|[(\[:=\d])\s*$", re.IGNORECASE)
 
@@ -61,7 +60,7 @@ def stray_measures(
 
 def _texts(layout: Layout, text_rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
     """Each cell's text, and the words in which a message cites it."""
-    for number, cells in [*layout.above, *text_rows[:MAX_TEXT_ROWS]]:
+    for number, cells in [*layout.above, *text_rows]:
         yield from ((tidy(cell), f"row {number} says {quoted(cell)}") for cell in cells if cell != "")
 
 

@@ -7,12 +7,13 @@ the pattern of the names above it, unless its numbers leave no doubt.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from frpbond.arrays import Array, Mask
-from frpbond.tables.cells import Cell, tidy
+from frpbond.arrays import Array, Indices, Mask
+from frpbond.tables.cells import BLOCK_ROWS, Cell, tidy
 
 WINDOW = 20  # every row is held against so many rows above it, and a likely one against any number
 MAX_RUN = 6  # of summary rows, one under another
@@ -36,7 +37,7 @@ def find_summaries(
     usable = np.flatnonzero(~unusable & np.isfinite(values[:, -1]))
     values, gaps = np.nan_to_num(values[usable]), gaps[usable]
     likely = _sums_and_means(values) | gaps | np.roll(gaps, -1)
-    likely[-MAX_RUN:] = True
+    likely[-MAX_RUN:] |= len(unusable) < BLOCK_ROWS  # the table's last rows
     found: dict[int, Summary] = {}
     ordinary = np.ones(len(values), dtype=bool)
     pending = np.flatnonzero(likely)[::-1].tolist()
@@ -57,14 +58,22 @@ def find_summaries(
 
 def _sums_and_means(values: Array, window: int = WINDOW) -> Mask:
     """The rows whose every value is near the sum or the mean of some rows just above, or of all above."""
-    count, totals = len(values), np.vstack([np.zeros(values.shape[1]), values.cumsum(axis=0)])
-    rows, sizes = np.nonzero(np.arange(count)[:, None] >= np.arange(2, window + 1))
-    rows, sizes = np.r_[rows, 2:count], np.r_[sizes + 2, 2:count]
-    for column, total in zip(values.T[::-1], totals.T[::-1], strict=True):
+    totals = np.vstack([np.zeros(values.shape[1]), values.cumsum(axis=0)])
+    rows, sizes = _spans(len(values), window)
+    for column, total, rounding in zip(
+        values.T[::-1], totals.T[::-1], _rounding(values).T[::-1], strict=True
+    ):
         value, sums = column[rows], total[rows] - total[rows - sizes]
-        fits = _near(value, sums) | _near(value, sums / sizes) | (value == 0)
+        fits = (np.minimum(abs(value - sums), abs(value - sums / sizes)) <= rounding[rows]) | (value == 0)
         rows, sizes = rows[fits], sizes[fits]
-    return np.isin(np.arange(count), rows)
+    return np.bincount(rows, minlength=len(values)) > 0
+
+
+@lru_cache(maxsize=4)
+def _spans(count: int, window: int) -> tuple[Indices, Indices]:
+    """Each row with each number of rows above it that it may cover."""
+    rows, sizes = np.nonzero(np.arange(count)[:, None] >= np.arange(2, window + 1))
+    return np.r_[rows, 2:count], np.r_[sizes + 2, 2:count]
 
 
 def _summary(row: Array, above: Array, odd: bool, tests: bool) -> Summary | None:
@@ -83,7 +92,11 @@ def _summary(row: Array, above: Array, odd: bool, tests: bool) -> Summary | None
         }
     repeated = (_near(row, means) | (row == 0)) & tests
     for name, statistic in statistics.items():
-        result = _near(row[-1], statistic[:, -1]) if odd else np.isclose(row[-1], statistic[:, -1], 1e-6, 0)
+        result = (
+            _near(row[-1], statistic[:, -1])
+            if odd
+            else abs(row[-1] - statistic[:, -1]) <= 1e-6 * abs(row[-1])
+        )
         fits = result & (_near(row, statistic) | repeated).all(axis=1)
         if name != "sum":  # of equal results, any row holds the mean
             fits &= np.logical_or.accumulate(above[:, -1] != above[0, -1])
@@ -102,13 +115,19 @@ def _is_striking(row: Array, previous: Array) -> bool:
 
 
 def _is_unrounded(values: Array) -> Mask:
-    return ~np.isclose(values, np.round(values, 3), 1e-12, 0)
+    return np.abs(values - np.round(values, 3)) > 1e-12 * np.abs(values)
 
 
 def _near(written: Array, exact: Array) -> Mask:
-    """Equal but for rounding to three digits, or to one decimal."""
-    tenths = (np.abs(written) >= 1) & (np.abs(10 * written - np.round(10 * written)) < 1e-9)
-    return np.abs(written - exact) <= np.maximum(0.005 * np.abs(written), 0.0501 * tenths)
+    return np.abs(written - exact) <= _rounding(written)
+
+
+def _rounding(written: Array) -> Array:
+    """How far a number may be from what was rounded to it: to three digits or, below 10, to two."""
+    size = np.abs(written)
+    last_digit = np.where(size >= 1, 0.1, 0.01)
+    short = (size >= 0.1) & (np.abs(written / last_digit - np.round(written / last_digit)) < 1e-9)
+    return np.maximum(0.005 * size, 0.501 * last_digit * short)
 
 
 def _breaks_pattern(labels: Sequence[Sequence[Cell]], *rows: int) -> bool:

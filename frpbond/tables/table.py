@@ -152,7 +152,7 @@ class Table:
                 yield fault
         for name, reason in self._row_reader.needed.items():
             yield f"{reason}. It has no column: add {option(f'--{name} VALUE')} or {column_flag(name, 'COLUMN')}"
-        hidden = np.intersect1d(self.rows[self.kept], self.layout.sheet.hidden_rows).astype(np.intp)
+        hidden = self.rows[self.kept & np.isin(self.rows, self.layout.sheet.hidden_rows)]
         if len(hidden) and self.matcher.with_target and self.options.hidden_rows is None:
             yield (
                 f"{'row' if len(hidden) == 1 else 'rows'} {row_runs(hidden)}: hidden among the tests. Add "

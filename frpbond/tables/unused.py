@@ -33,6 +33,10 @@ class UnusedColumns:
         self._inputs = inputs
         self._problem = inputs.problem
         self._cells: dict[int, list[Cell]] = {i: [] for i in range(len(layout.titles)) if i not in used}
+        # Elsewhere a setting is the least likely thing for a column to be, and needs its unit as a sign.
+        self._only_settings_are_optional = all(
+            q.required or q.setting or q.extra for q in self._problem.inputs
+        )
         self._first: tuple[Block, Mapping[str, Array]] | None = None
         self.filled: set[int] = set()  # those that hold anything, if only a dash
 
@@ -177,6 +181,8 @@ class UnusedColumns:
     def _could_be(self, spare: Spare, quantity: Quantity) -> bool:
         """By its cells; or, for text such as "8 at 100", by a word in its title that only this input has."""
         ways = self._ways_to(quantity)
+        if quantity.setting and not (quantity.choices or spare.unit or self._only_settings_are_optional):
+            return False
         if quantity.choices or quantity.setting or spare.numeric:
             return any(map(spare.could_hold, ways))
         present = [c.quantity for c in self._inputs.columns]

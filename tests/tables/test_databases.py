@@ -78,3 +78,30 @@ def test_the_cache_is_the_default_folder(tmp_path, monkeypatch):
 def test_an_origin_is_pinned_to_its_commit_and_quoted():
     sheet = DATABASES["sheet"]
     assert f"/{sheet.commit}/Data%20%20for%20FRP" in sheet.origin
+
+
+@pytest.mark.parametrize(
+    ("name", "problem", "options", "count"),
+    [
+        ("sheet", "sheet", {}, 1539),
+        ("aged", "durability", {"columns": {"cycles": "D (h)"}, "extra": ["EtEC", "TRH"]}, 291),
+        ("shear", "shear", {"columns": {"Ef": "Efl (MPa)", "Ev": "Efw (MPa)"}}, 427),
+        ("bar-pullout", "bar", {"sheet": "FRP_UHPC_Beam", "columns": {"series": "Paper", "fibre": "H"}}, 106),
+        (
+            "bar-beam",
+            "bar",
+            {
+                "columns": {"db": "D", "cover": "E"},
+                "where": {"Type of bar!": [0, 5, 10]},
+                "given": {"Ef": 50},
+                "ignore_unused": True,
+            },
+            162,
+        ),
+    ],
+)
+def test_a_workbook_as_it_stands_gives_the_cleaned_tests(databases, read, name, problem, options, count):
+    tests, cleaned = read(DATABASES[name].path, problem, with_target=True, **options), load_database(name)
+    assert len(tests.rows) == count
+    for quantity in {"l_db", "c_db", "rho_v", "Ev", "tf", tests.problem.target.name} & set(cleaned.columns):
+        assert set(tests.columns[quantity].round(9)) <= set(cleaned.columns[quantity].round(9))

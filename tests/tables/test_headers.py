@@ -123,3 +123,48 @@ def test_values_given_for_all_rows(read, refusal):
     assert "row 3, column B 'bf'" in refusal(table(without="bc") + "40\t130\t50\t1\t90\n", given={"bc": 120})
     assert "--column fc=none" in refusal(table(), given={"fc": 30})
     assert read(table(), given={"fc": 30}, columns={"fc": "none"}).columns["fc"] == [30]
+
+
+@pytest.mark.parametrize(
+    ("problem", "name", "title", "cell", "value"),
+    [
+        ("sheet", "fc", "Strength of the concrete", 40, 40),
+        ("sheet", "Lf", "Length of FRP bond (cm)", 15, 150),
+        ("sheet", "tf", "Total ply thickness", 0.2, 0.2),
+        ("shear", "d", "Depth (effective)", 300, 300),
+        ("shear", "a_d", "Ratio of shear span to depth", 3, 3),
+        ("bar", "l_db", "ld (mm)", 60, 5),
+        ("bar", "l_db", "l_d", 5, 5),
+    ],
+)
+def test_words_in_any_order(read, problem, name, title, cell, value):
+    assert read(table(problem, without=name, **{title: cell}), problem).columns[name] == pytest.approx(
+        [value]
+    )
+
+
+@pytest.mark.parametrize(
+    ("problem", "name", "title"),
+    [
+        ("sheet", "Ef", "Elastic modulus of concrete"),
+        ("sheet", "tf", "Adhesive thickness"),
+        ("sheet", "fc", "Strength of FRP"),
+        ("shear", "a_d", "d/a"),
+        ("shear", "a_d", "depth to shear span ratio"),
+    ],
+)
+def test_a_foreign_word_or_an_inverted_ratio_is_no_match(refusal, problem, name, title):
+    assert f"no column for {name}" in refusal(table(problem, without=name, **{title: 3}), problem)
+
+
+def test_columns_by_letter(read, refusal):
+    text = table("shear", without="rho_f", b=1.2).replace("bw", "Breite")
+    assert read(text, "shear", columns={"bw": "A", "rho_f": "F (%)"}).columns["rho_f"] == [0.012]
+    assert "may be a letter or a title" in refusal(text, "shear", columns={"bw": "A", "a_d": "D"})
+    assert read(table(A=160), columns={"bc": "A"}).columns["bc"] == [160]
+    assert read(table(A=160), columns={"bc": "A:A"}).columns["bc"] == [200]
+
+
+def test_a_table_without_a_header_loses_no_row(read):
+    text = "200,40,100,240,0.2,150\n" * 2
+    assert read(text, columns=dict(zip(SHEET, "ABCDEF", strict=True))).rows.tolist() == [1, 2]

@@ -1,4 +1,5 @@
 import datetime
+import re
 import shutil
 import subprocess
 import sys
@@ -36,6 +37,13 @@ def laboratory(tmp_path_factory):
         sheet.write("F4", 40.1)
         sheet.write("G7", 0.015, book.add_format({"num_format": "0.0%"}))
         sheet.write("G5", 1.2, book.add_format({"num_format": '0.0"%"'}))
+        old = book.add_worksheet("Old")
+        for index, row in enumerate([HEADER, [], *[["A", 20, 30, *BEAM[3:]]] * 3]):
+            old.write_row(index, 0, row)
+        old.merge_range("B2:C2", "cm")
+        old.set_row(3, options={"hidden": True})
+        old.write_rich_string("C5", "30", book.add_format({"font_script": 1}), "1")
+        old.hide()
 
     folder = tmp_path_factory.mktemp("laboratory")
     rows = [
@@ -140,11 +148,52 @@ def test_missing_extra_is_named(refusal, saved, monkeypatch):
     assert "frpbond[excel]" in refusal(saved(b"PK\x03\x04", "w.xlsx"))
 
 
-def test_published_layouts(read, refusal, databases):
-    from frpbond.tables.databases import DATABASES
+def rewritten(path, change):
+    """The workbook with its sheet's XML as another program might write it."""
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(path.with_name("other.xlsx"), "w") as archive:
+        for name in source.namelist():
+            text = source.read(name).decode()
+            archive.writestr(name, change(text) if "worksheets/" in name else text)
+    return path.with_name("other.xlsx")
 
-    assert len(read(DATABASES["sheet"].path, with_target=True).rows) == 1539
-    shear = DATABASES["shear"].path
-    assert "If it is in MPa" in refusal(shear, "shear")
-    units = {"Ef": "Efl (MPa)", "Ev": "Efw (MPa)"}
-    assert len(read(shear, "shear", with_target=True, columns=units).rows) == 427
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda xml: xml,
+        lambda xml: re.sub(r' r="\w+"', "", xml),
+        lambda xml: re.sub(r'<(c|row) (r="\w+")([^>]*)>', r"<\1\3 \2>", xml),
+        lambda xml: re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
+    ],
+)
+def test_markup_however_the_xml_is_written(read, refusal, tmp_path, change):
+    def decorate(book, sheet):
+        sheet.write("F2", 0.015, book.add_format({"num_format": "0.0%"}))
+        sheet.write("C2", 30, book.add_format({"num_format": '0" cm"'}))
+        sheet.write_formula("G3", "=25*2")
+        sheet.write_formula("G2", "=25*2", None, 50)
+        sheet.write_rich_string("B4", "200", book.add_format({"font_script": 1}), "2")
+        sheet.set_row(4, options={"hidden": True})
+
+    path = rewritten(workbook(tmp_path / "w.xlsx", decorate, Data=[HEADER, *[BEAM] * 4]), change)
+    message = refusal(path, "shear")
+    assert "row 3, column G 'Ef': Ef is '=25*2': it is a formula with no saved value" in message
+    assert "row 4, column B 'bw': bw is '2002': part of it is a superscript" in message
+    specimens = read(path, "shear", skip_bad_rows=True, hidden_rows="skip")
+    assert [specimens.columns[name].tolist() for name in ("d", "rho_f", "Ef")] == [[300], [0.015], [50]]
+
+
+def test_a_row_of_unsaved_formulas_below_the_last_value(refusal, tmp_path):
+    path = workbook(tmp_path / "w.xlsx", Data=[HEADER, BEAM, ["=A2", *["=1+1"] * 7]])
+    assert "row 3, column B 'bw': bw is '=1+1'" in refusal(
+        rewritten(path, lambda xml: xml.replace("</f><v>0</v>", "</f>")), "shear"
+    )
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".ods"])
+def test_hidden_rows_footnotes_and_merged_units(read, refusal, laboratory, suffix):
+    path, options = laboratory.with_suffix(suffix), {"sheet": "Old", "with_target": True}
+    assert "row 4: hidden among the tests" in refusal(path, "shear", **options)
+    assert "row 5, column C 'd (cm)': d is '301'" in refusal(path, "shear", hidden_rows="keep", **options)
+    tests = read(path, "shear", hidden_rows="skip", skip_bad_rows=True, **options)
+    assert (tests.columns["bw"].tolist(), tests.columns["d"].tolist()) == ([200], [300])
