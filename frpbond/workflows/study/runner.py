@@ -61,9 +61,6 @@ def study_tests(
     return replace(results, metric=metric, file=file, reading=tests.reading)
 
 
-_executor = executor_for  # until its last caller has moved
-
-
 def run_study(
     study: Study,
     executor: Executor | None = None,
