@@ -104,7 +104,7 @@ def test_a_study_saves_itself_and_resumes(command, examples):
 def test_the_audit_passes_and_can_fail(command, monkeypatch, tmp_path):
     from frpbond.audit import models
 
-    assert "9 passed and 0 failed" in command("audit --only models")
+    assert "11 passed and 0 failed" in command("audit --only models")
     changed = tmp_path / "sheet-recommended.json"
     changed.write_text(models.shipped_files()[0].read_text().replace('"edge": ', '"edge": 1'))
     monkeypatch.setattr(models, "shipped_files", lambda: [changed])
