@@ -126,6 +126,7 @@ _PROBLEM = Problem(
     ceiling=_ceiling,
     derivations=(recorded.plies(), *recorded.concrete_strengths()),
     rising=("fc", "As", "fy", "bf", "ffu"),
+    by_range=("d", "fy", "ffu", "As2", "d2", "fy2", "b_flange", "h_flange"),
     solvable=("tf", "bf"),
     sizing=bonded.FLEXURE,
     natural_input="tf",
