@@ -80,7 +80,8 @@ def document(explanation: Explanation) -> dict[str, object]:
 def _tables(explanation: Explanation) -> list[str]:
     table = explanation.table()
     rows = [(printable(name), *map(_measure, values)) for name, *values in zip(*table.values(), strict=True)]
-    texts = [format_table(list(table), rows), "\n".join(paragraph(printable(r)) for r in explanation.notes)]
+    texts = [format_table(list(table), rows)] if rows else []
+    texts.append("\n".join(paragraph(printable(note)) for note in explanation.notes))
     if removal := explanation.removal:
         rows = [
             (f"also without {printable(name)}" if name else "every input", number(mape, 3), number(rmse, 3))

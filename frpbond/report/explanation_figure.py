@@ -30,8 +30,9 @@ def draw_explanation(
 ) -> Picture:
     """Each part shows the inputs that matter most."""
     check_choice(figure, FIGURES)
-    most, names = MAX_INPUTS_ALONE if figure else MAX_INPUTS, explanation.names
-    wide = [_summary(explanation.shapley_sample, most)] if figure in (None, "shapley") else []
+    most, names = MAX_INPUTS_ALONE if figure else MAX_INPUTS, explanation.probe.names
+    summary = figure == "shapley" or (figure is None and explanation.has_shapley)
+    wide = [_summary(explanation.shapley_sample, most)] if summary else []
     small = _importance(explanation, most) if figure in (None, "importance") else []
     if len(names) > MAX_INPUTS or max(map(len, names)) > SHORT_NAME:
         height = plots.AXIS_HEIGHT + plots.ROW_HEIGHT * min(len(names), most)

@@ -71,7 +71,10 @@ def _methods(path: str | Path | None, prediction: Prediction, width: float) -> P
     one = {name: float(values[0]) for name, values in prediction.results.items()}
     model = prediction.model
     heading = "Model, with its 5% to 95% fractile" if model.interval else "Model"
-    name = model.name + ", out of domain" * (not one["in_domain"])
+    own = model.predictor.equation
+    name = (
+        model.name + ", out of domain" * (not one["in_domain"]) + UNCONFIRMED * bool(own and own.unconfirmed)
+    )
     sections = {heading: {name: (one["predicted"], one.get("lower", np.nan), one.get("upper", np.nan))}}
     for outcome in prediction.outcomes.values():
         if not np.isnan(value := outcome.value[0]):

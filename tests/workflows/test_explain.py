@@ -37,7 +37,9 @@ def test_every_shipped_kind_is_explained_without_tests(name):
 
 
 def test_a_test_outside_an_equations_limits_gets_no_shapley_values(tests):
-    predicted = frpbond.explain("sheet/dai", tests).shapley.table()["predicted"]
+    explanation = frpbond.explain("sheet/dai", tests)
+    assert explanation.notes[-1].startswith("Unconfirmed")
+    predicted = explanation.shapley.table()["predicted"]
     expected = frpbond.predict("sheet", tests).equations["dai"]
     assert np.isnan(expected).any()
     assert predicted == pytest.approx(expected, nan_ok=True)
@@ -97,3 +99,27 @@ def test_the_command_writes_every_tests_shapley_values(command, examples):
         values = [float(row[f"shapley_{measures['input']}"]) for row in rows]
         assert np.abs(values).mean() == pytest.approx(measures["shapley"])
     assert "name a file" in command("explain sheet --shapley t.csv", status=2)
+
+
+def test_a_model_with_no_value_at_the_specimens_still_shows_its_card(command, examples):
+    text = command("explain bar/aci-440")
+    assert "Tested range" in text
+    assert "has no value at typical specimens" in text
+    assert "has no value" in command("explain bar/aci-440 --plot p.png", status=2)
+
+
+def test_a_flag_supplies_an_input_for_a_model_named_in_any_way(command, tests):
+    tests.drop(columns="bc").to_csv("t.csv", index=False)
+    frpbond.load("sheet").save("m.json")
+    names = ("sheet", "sheet/recommended", "m.json", "sheet --model m.json")
+    assert len({command(f"explain {name} t.csv --bc 200") for name in names}) == 1
+    assert "already names a model" in command("explain m.json --model ga-bp", status=2)
+
+
+def test_too_many_inputs_go_without_shapley_values(monkeypatch):
+    monkeypatch.setattr("frpbond.workflows.explain.MAX_INPUTS", 5)
+    monkeypatch.setattr("frpbond.workflows.explain.shapley.MAX_INPUTS", 5)
+    explanation = frpbond.explain("sheet")
+    assert list(explanation.table()) == ["input", "sensitivity", "effect"]
+    with pytest.raises(frpbond.InputError, match="at most 5 inputs"):
+        explanation.shapley.table()

@@ -77,7 +77,7 @@ def compare(
 
 
 def _listed(names: Names) -> list[str]:
-    words = names.split(",") if isinstance(names, str) else names
+    words = names.split(",") if isinstance(names, str) else names or ()
     return [word for word in dict.fromkeys(str(word).strip() for word in words) if word not in ("", "none")]
 
 

@@ -14,6 +14,7 @@ from frpbond.evaluate.splits import Fold
 from frpbond.problems.problem import Problem
 from frpbond.results import FLATTERED, UNCONFIRMED, Table, Tabular
 from frpbond.tables.account import Reading
+from frpbond.tables.faults import counted
 from frpbond.tables.specimens import Specimens
 from frpbond.workflows.holdout import Grouping
 
@@ -142,7 +143,7 @@ class Comparison(Tabular):
 
     def summary(self) -> str:
         best = self.best(self.entries)
-        size = f"{len(self.entries)} method{'s' * (len(self.entries) > 1)} on {len(self.measured):,} tests"
+        size = f"{counted(len(self.entries), 'method')} on {counted(len(self.measured), 'test')}"
         return f"{size}, the best being {best.title} with {self.error(best)}"
 
     def remarks(self) -> Sequence[str]:

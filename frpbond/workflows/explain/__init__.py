@@ -14,16 +14,16 @@ from frpbond.evaluate import importance, sensitivity
 from frpbond.models.model import Model
 from frpbond.results import Table, Tabular
 from frpbond.tables.account import Reading
+from frpbond.tables.faults import counted
 from frpbond.workflows.explain.probe import Probe
 from frpbond.workflows.explain.removal import remove_inputs
-from frpbond.workflows.explain.shapley import ShapleyValues
+from frpbond.workflows.explain.shapley import MAX_INPUTS, ShapleyValues, sample_size
 from frpbond.workflows.recipes import Progress
 
 if TYPE_CHECKING:
     from frpbond.tables.specimens import Specimens
 
 MAX_SPECIMENS = 5000  # more are thinned: they would not change the summaries
-MAX_SHAPLEY = 500  # likewise, for the table and the figure
 CURVES, CURVE_POINTS = 200, 60
 FIGURES = ("shapley", "importance", "responses")
 CORRECTIONS = {"correction", "calibration"}  # the terms by which a predictor adjusts its base
@@ -59,22 +59,19 @@ class Explanation(Tabular):
     @cached_property
     def names(self) -> list[str]:
         """The inputs that the model reads and that these specimens have. A setting counts only if it varies."""
-        read = [
-            (q, self._specimens[q.name])
-            for q in self.model.problem.inputs
-            if q.name in self.model.predictor.inputs
-        ]
+        inputs = self.model.predictor.inputs if row_count(self._specimens) else ()
+        read = [(q, self._specimens[q.name]) for q in self.model.problem.inputs if q.name in inputs]
         return [q.name for q, v in read if (len(np.unique(v)) > 1 if q.setting else not np.isnan(v).all())]
 
     @cached_property
     def sensitivity(self) -> Array:
         """The median of S = (ΔA/A) / (ΔF/F) over the specimens. NaN for a category."""
-        return self._sensitivity(self.probe)
+        return self.probe.sensitivity()
 
     @cached_property
     def base_sensitivity(self) -> Array | None:
         """The same for the base alone, if the model corrects one."""
-        return self._sensitivity(self._base) if self._base else None
+        return self._base.sensitivity() if self._base else None
 
     @cached_property
     def correction(self) -> Array | None:
@@ -87,10 +84,9 @@ class Explanation(Tabular):
     @cached_property
     def effect(self) -> Array:
         """Each input's signed share of the change that its spread makes to the prediction."""
-        categories = [
-            place for place, name in enumerate(self.names) if self.model.problem.quantity(name).choices
-        ]
-        return importance.signed_importance(self.probe.predict_or_mean, self.probe.rows, categories)
+        return importance.signed_importance(
+            self.probe.predict_or_mean, self.probe.rows, self.probe.categories
+        )
 
     @cached_property
     def weight_importance(self) -> Array | None:
@@ -114,16 +110,17 @@ class Explanation(Tabular):
         """The Shapley values of every test."""
         if self.tests is None or row_count(self.tests) == len(self.shapley_sample.values):
             return self.shapley_sample
-        return ShapleyValues.at(
-            self.probe, np.column_stack([self.tests[name] for name in self.names]), self.seed
-        )
+        return ShapleyValues.at(self.probe, self.probe.matrix(self.tests), self.seed)
 
     @cached_property
     def shapley_sample(self) -> ShapleyValues:
         """Those of enough tests for the table and the figure."""
-        return ShapleyValues.at(
-            self.probe, self.probe.rows[_thinned(len(self.probe.rows), MAX_SHAPLEY)], self.seed
-        )
+        rows = _thinned(len(self.probe.rows), sample_size(len(self.names)))
+        return ShapleyValues.at(self.probe, self.probe.rows[rows], self.seed)
+
+    @property
+    def has_shapley(self) -> bool:
+        return len(self.names) <= MAX_INPUTS
 
     @cached_property
     def responses(self) -> dict[str, Response]:
@@ -132,15 +129,12 @@ class Explanation(Tabular):
         for place in map(int, importance.ranking(self.effect)):
             name, seen = self.names[place], self.probe.rows[:, place]
             low, high = self.model.domain.ranges.get(name, (np.nanmin(seen), np.nanmax(seen)))
-            if low < high and not self.model.problem.quantity(name).choices:
-                values = np.linspace(low, high, CURVE_POINTS)
-                whole = sensitivity.response_curves(self.probe.predict, rows, place, values)
-                base = (
-                    sensitivity.response_curves(self._base.predict, rows, place, values)
-                    if self._base
-                    else None
+            if low < high and place not in self.probe.categories:
+                sweep = rows, place, np.linspace(low, high, CURVE_POINTS)
+                base = sensitivity.response_curves(self._base.predict, *sweep) if self._base else None
+                responses[name] = Response(
+                    sweep[2], sensitivity.response_curves(self.probe.predict, *sweep), base
                 )
-                responses[name] = Response(values, whole, base)
         return responses
 
     @property
@@ -150,6 +144,8 @@ class Explanation(Tabular):
 
     def table(self) -> dict[str, Any]:
         """A row for each input, with the measures that this model and these specimens allow."""
+        if not self.names:
+            return {"input": []}
         shuffled, base = self.permutation_importance, self.base_sensitivity
         measures = {
             "input": self.names,
@@ -157,32 +153,32 @@ class Explanation(Tabular):
             "base": base,
             "correction": None if base is None else self.sensitivity - base,
             "effect": self.effect,
-            "shapley": self.shapley_sample.importance,
+            "shapley": self.shapley_sample.importance if self.has_shapley else None,
             "weights": self.weight_importance,
             "shuffled": None if shuffled is None else shuffled.mean(axis=0),
         }
         return {name: values for name, values in measures.items() if values is not None}
 
     def summary(self) -> str:
-        leaders = ", ".join(self.names[place] for place in importance.ranking(self.effect)[:3])
-        return f"{self.model.name} for {self.model.problem.name}, at {self._where}, moved most by {leaders}"
+        order = importance.ranking(self.effect)[:3].tolist() if self.names else []
+        leaders = ", ".join(self.names[place] for place in order if self.effect[place])
+        subject = f"{self.model.name} for {self.model.problem.name}, at {self._where}"
+        return subject + f", moved most by {leaders}" * bool(leaders)
 
     @property
     def notes(self) -> list[str]:
         """What the table's columns mean, and how large the correction is."""
+        if not self.names:
+            return [f"{self._no_value}."]
         table = self.table()
         meanings = "; ".join(f"`{name}` is {meaning}" for name, meaning in MEANINGS.items() if name in table)
-        notes = [f"At {self._where}: {meanings}.", f"Shapley values: {self.shapley_sample.summary()}."]
+        shapley = self.shapley_sample.summary() if self.has_shapley else f"none for over {MAX_INPUTS} inputs"
+        notes = [f"At {self._where}: {meanings}.", f"Shapley values: {shapley}."]
         if self._base and self.correction is not None:
-            low, high = np.quantile(self.correction, (0.05, 0.95))
-            relative = self.model.predictor.relative
-            change = (
-                f"multiplies it by {low:.3f} to {high:.3f}" if relative else f"adds {low:+.3g} to {high:+.3g}"
-            )
-            size = f"For nine specimens in ten, the correction {change}."
-            if np.all(self.correction == float(relative)):
-                size = "The correction changes nothing."
+            size = _correction_size(self.correction, self.model.predictor.relative)
             notes.append(f"The base is {self._base.predictor.method}. {size}")
+        if (equation := self.model.predictor.equation) and equation.caution:
+            notes.append(equation.caution)
         return notes
 
     def remarks(self) -> list[str]:
@@ -199,7 +195,15 @@ class Explanation(Tabular):
 
     @property
     def _where(self) -> str:
-        return "typical specimens of the domain" if self.tests is None else f"{row_count(self.tests):,} tests"
+        return (
+            "typical specimens of the domain"
+            if self.tests is None
+            else counted(row_count(self.tests), "test")
+        )
+
+    @property
+    def _no_value(self) -> str:
+        return f"{self.model.name} has no value at {self._where}: give tests to which it applies"
 
     @cached_property
     def _specimens(self) -> Columns:
@@ -207,14 +211,12 @@ class Explanation(Tabular):
         specimens = self.model.typical_specimens() if self.tests is None else self.tests
         with np.errstate(all="ignore"):
             known = np.flatnonzero(np.isfinite(self.model.predictor.median(specimens)))
-        if not len(known):
-            raise InputError(
-                f"{self.model.name} has no value at {self._where}: give tests to which it applies"
-            )
         return take(specimens, known[_thinned(len(known), MAX_SPECIMENS)])
 
     @cached_property
     def probe(self) -> Probe:
+        if not self.names:
+            raise InputError(self._no_value)
         return Probe(self.model.problem, self.model.predictor, self._specimens, self.names)
 
     @cached_property
@@ -226,17 +228,6 @@ class Explanation(Tabular):
                 return replace(self.probe, predictor=base)
             predictor = base
         return None
-
-    def _sensitivity(self, probe: Probe) -> Array:
-        coefficients = sensitivity.predictor_coefficients(probe.predict, probe.rows)
-        return np.array(
-            [
-                np.nan
-                if self.model.problem.quantity(name).choices or np.isnan(column).all()
-                else np.nanmedian(column)
-                for name, column in zip(self.names, coefficients.T, strict=True)
-            ]
-        )
 
 
 def explain(
@@ -259,6 +250,14 @@ def explain(
     return replace(
         found, removal=remove_inputs(model, found.probe, tests.columns, tests.series, found.effect, progress)
     )
+
+
+def _correction_size(correction: Array, relative: bool) -> str:
+    if np.allclose(correction, float(relative), rtol=0, atol=1e-12):
+        return "The correction changes nothing."
+    low, high = np.quantile(correction, (0.05, 0.95))
+    change = f"multiplies it by {low:.3f} to {high:.3f}" if relative else f"adds {low:+.3g} to {high:+.3g}"
+    return f"For nine specimens in ten, the correction {change}."
 
 
 def _thinned(count: int, most: int) -> Indices:

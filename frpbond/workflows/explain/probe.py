@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from frpbond.arrays import Array, Columns, row_count
+from frpbond.evaluate.sensitivity import predictor_coefficients
 from frpbond.models.predictors.protocol import Predictor
 from frpbond.problems.problem import Problem
 
@@ -21,7 +22,22 @@ class Probe:
 
     @cached_property
     def rows(self) -> Array:
-        return np.column_stack([self.specimens[name] for name in self.names])
+        return self.matrix(self.specimens)
+
+    @cached_property
+    def categories(self) -> list[int]:
+        return [place for place, name in enumerate(self.names) if self.problem.quantity(name).choices]
+
+    def matrix(self, specimens: Columns) -> Array:
+        return np.column_stack([specimens[name] for name in self.names])
+
+    def sensitivity(self) -> Array:
+        """Each input's median coefficient, or NaN where it has none."""
+        coefficients = predictor_coefficients(self.predict, self.rows)
+        coefficients[:, self.categories] = np.nan
+        return np.array(
+            [np.nan if np.isnan(column).all() else np.nanmedian(column) for column in coefficients.T]
+        )
 
     @cached_property
     def typical(self) -> dict[str, float]:

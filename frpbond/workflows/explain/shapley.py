@@ -7,13 +7,17 @@ from typing import Any, Self
 import numpy as np
 
 from frpbond.arrays import Array, Indices
+from frpbond.errors import InputError
 from frpbond.evaluate.shapley import shapley_values
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.problems.quantity import Quantity
 from frpbond.results import Tabular
+from frpbond.tables.faults import counted
 from frpbond.workflows.explain.probe import Probe
 
 MAX_BACKGROUND = 50
+MAX_INPUTS = 100  # the work for each specimen grows as their square
+MIN_SAMPLE, MAX_SAMPLE, SAMPLE_WORK = 50, 500, 200_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +34,10 @@ class ShapleyValues(Tabular):
     @classmethod
     def at(cls, probe: Probe, levels: Array, seed: int) -> Self:
         """Against a background from the probe's specimens."""
+        if len(probe.names) > MAX_INPUTS:
+            raise InputError(
+                f"Shapley values take at most {MAX_INPUTS} inputs, and this model has {len(probe.names)}"
+            )
         labels = replicate_groups(dict(zip(probe.names, levels.T, strict=True)))
         distinct = levels[np.unique(labels, return_index=True)[1]]
         found = shapley_values(probe.predict_or_mean, distinct, probe.rows[background_rows(probe)], seed=seed)
@@ -53,13 +61,19 @@ class ShapleyValues(Tabular):
         if self.errors is not None:
             how = f"sampled, with a standard error of about {self.target.show(np.sqrt(np.mean(self.errors**2)), 2)}"
         baseline = self.target.show(self.baseline)
-        return f"{len(self.inputs)} inputs at {len(self.values):,} specimens, from a baseline of {baseline} ({how})"
+        size = f"{counted(len(self.inputs), 'input')} at {counted(len(self.values), 'specimen')}"
+        return f"{size}, from a baseline of {baseline} ({how})"
 
     def plot(self, path: str | Path | None = None, *, width: float = 85) -> Any:
         """The summary plot, as a matplotlib figure `width` mm wide. It is saved if there is a path."""
         from frpbond.report.explanation_figure import draw_shapley
 
         return draw_shapley(path, self, width)
+
+
+def sample_size(inputs: int) -> int:
+    """How many specimens a summary can afford."""
+    return min(max(SAMPLE_WORK // inputs**2, MIN_SAMPLE), MAX_SAMPLE)
 
 
 def background_rows(probe: Probe) -> Indices:
