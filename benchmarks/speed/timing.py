@@ -11,10 +11,11 @@ Measurement = dict[str, Any]
 
 SEEDS = range(3)  # one timing each
 MIN_SECONDS = 0.2  # a shorter call is repeated until this has passed, and the time shared out
+LONG_JOB = 3.0  # seconds, after which a whole job is not repeated
 
 
 class Missing(Exception):
-    """A peer that is not a Python package is not installed."""
+    """A peer that is not a Python package is not installed, or a database has not been fetched."""
 
 
 def cpu_seconds() -> float:
@@ -44,3 +45,13 @@ def measure(
             errors.append(error(result))
     measured = {"seconds": min(times), "versions": {package: version(package)} if package else {}}
     return measured | ({"error": fmean(errors)} if errors else {})
+
+
+def waited(job: Callable[[], Any], repeats: int = 3) -> Measurement:
+    """The least time by the clock that a user waits for a whole job, which may start other processes."""
+    times: list[float] = []
+    while len(times) < min(repeats, len(SEEDS)) and sum(times) < LONG_JOB:
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return {"seconds": min(times)}

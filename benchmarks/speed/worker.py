@@ -1,4 +1,4 @@
-"""Run one contender, which run.py describes in JSON, and print its measurement as JSON."""
+"""Run one contender, which runner.py describes in JSON, and print its measurement as JSON."""
 
 import json
 import os
@@ -9,8 +9,8 @@ from importlib import import_module
 import timing
 
 job = json.loads(sys.argv[1])
-sys.path.append(job["path"])  # last, so that the peers get frpbond from there and nothing else
-if hasattr(os, "sched_setaffinity"):  # one core, whatever threads a peer starts
+sys.path.append(sys.argv[2])  # last, so that the peers get frpbond from there and nothing else
+if job["one_core"] and hasattr(os, "sched_setaffinity"):  # whatever threads a peer starts
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 if job["quick"]:
     timing.SEEDS, timing.MIN_SECONDS = range(1), 0.0

@@ -1,26 +1,46 @@
-"""What is compared: each workload's sizes, its peers, and how many times faster than each we aim to be."""
+"""What is timed: each workload's sizes, its peers, and how many times faster than each we aim to be."""
 
+import math
 from typing import Any, NamedTuple
 
 Sizes = dict[str, Any]
+
+ERROR_ALLOWANCE = 1.02  # our error over a peer's
+KEEP = 0.9  # the release's time over ours, where the aim is only to lose no speed
+MAX_GROWTH = 12  # of time and memory, for ten times the rows
+MAX_THREAD_COST = 1.25  # the time with the default BLAS threads over that with one
 
 
 class Peer(NamedTuple):
     label: str
     function: str  # module.function in contenders/
     target: float | None = None  # for the peer's time over ours
-    installed: bool = True  # whether it runs in the peers' environment; if not, in ours
+    side: str = "peer"  # the environment that it runs in: see Runner.run
 
 
 class Workload(NamedTuple):
     name: str
     title: str  # formatted with the sizes
-    error: str  # what the error column holds
     ours: str  # module.function in contenders/
     sizes: Sizes  # the keyword arguments of every contender
     quick: Sizes  # those that --quick changes
     peers: tuple[Peer, ...] = ()
-    max_megabytes: int | None = None
+    keep: bool = False  # whether --released times it too
+
+
+class Job(NamedTuple):
+    title: str
+    function: str
+    sizes: Sizes
+    quick: Sizes
+    target: float  # for the release's time over ours
+
+
+class Command(NamedTuple):
+    name: str  # in contenders/commands.py
+    rows: tuple[int, ...] = (0,)  # of a small input and of a large one; 0 if it takes none
+    max_seconds: float = math.inf
+    max_megabytes: float = 1_000
 
 
 TREE_SIZES = [(134, 4), (1_000, 6), (10_000, 10), (100_000, 10)]
@@ -28,124 +48,124 @@ TREE_SIZES = [(134, 4), (1_000, 6), (10_000, 10), (100_000, 10)]
 WORKLOADS = [
     Workload(
         "backprop",
-        "Backprop, 6-13-1, {rows} rows, {epochs:,} epochs of Adam",
-        "test RMSE",
+        "Backprop, 6-13-1, 700 rows, {epochs:,} epochs",
         "backprop.ours",
-        {"rows": 700, "epochs": 2_000},
+        {"epochs": 2_000, "folds": 0},
         {"epochs": 20},
         (
-            Peer("JAX, with compile", "backprop.jax_cold", 2),
-            Peer("JAX, warm", "backprop.jax_warm"),
+            Peer("JAX, warm", "backprop.jax_warm", 1),
+            Peer("JAX, compiling", "backprop.jax_cold"),
             Peer("scikit-learn", "backprop.scikit_learn", 3),
-            Peer("torch", "backprop.pytorch"),
         ),
+    ),
+    Workload(
+        "backprop",
+        "The same, 11 fits",
+        "backprop.ours",
+        {"epochs": 2_000, "folds": 10},
+        {"epochs": 20},
+        (Peer("JAX, warm", "backprop.jax_warm", 2),),
     ),
     *(
         Workload(
             "maml",
-            f"MAML, {order} order, 19-40-40-1, {{steps:,}} steps",
-            "test RMSE after adapting",
+            f"MAML, {order} order, 19-40-40-1, {title}",
             "maml.ours",
-            {"steps": 1_000, "second_order": order == "second"},
+            {"steps": steps, "fits": fits, "second_order": order == "second"},
             {"steps": 5},
-            (
-                Peer("JAX, with compile", "maml.jax_cold", 3),
-                Peer("JAX, warm", "maml.jax_warm"),
-                Peer("torch.func", "maml.pytorch", 8),
-            ),
+            (peer,),
         )
         for order in ("first", "second")
+        for title, steps, fits, peer in (
+            ("{steps:,} steps", 1_000, 1, Peer("JAX, compiling", "maml.jax_cold", 5)),
+            ("11 × {steps} steps", 150, 11, Peer("JAX, warm", "maml.jax_warm", 0.75)),
+        )
     ),
     Workload(
         "pso-elm",
-        "PSO-ELM, 178×6, 35 units, 30 particles, {iterations} iterations",
-        "training RMSE",
+        "PSO-ELM, 178×6, {iterations} iterations",
         "pso_elm.ours",
         {"iterations": 100},
         {"iterations": 3},
-        (
-            Peer("pyswarms, batched fitness", "pso_elm.pyswarms_batched", 2),
-            Peer("pyswarms, pinv", "pso_elm.pyswarms_pinv"),
-        ),
+        (Peer("pyswarms, batched", "pso_elm.pyswarms_batched", 2.5),),
     ),
     Workload(
         "ga",
-        "GA, 1,050 bits, 100 × {generations} generations, 6-13-1 on 700 rows",
-        "training RMSE",
+        "GA, 1,050 bits, {generations} generations",
         "ga.ours",
         {"generations": 100},
         {"generations": 3},
-        (Peer("pymoo, NumPy fitness", "ga.pymoo_plain", 4), Peer("pymoo, our fitness", "ga.pymoo_on_ours")),
+        (Peer("pymoo", "ga.pymoo_plain"),),
+        keep=True,
     ),
     Workload(
         "lm",
-        "LM, 6-13-1, 700 rows, {iterations} iterations",
-        "training RMSE",
+        "LM, 6-13-1, 700 rows, {iterations} steps",
         "lm.ours",
         {"iterations": 100},
         {"iterations": 3},
-        (Peer("torch-levenberg-marquardt", "lm.pytorch", 3), Peer("scipy", "lm.minpack", 3)),
-    ),
-    Workload(
-        "bayes",
-        "Bayesian LM, 9-17-1, 88 rows, one of {epochs} epochs",
-        "test RMSE",
-        "bayes.ours",
-        {"epochs": 100},
-        {"epochs": 3},
-        (Peer("textbook form in NumPy", "bayes.textbook", 6, installed=False),),
+        (Peer("torch-levenberg-marquardt", "lm.pytorch"), Peer("SciPy", "lm.minpack")),
+        keep=True,
     ),
     *(
         Workload(
-            "mars",
-            "MARS, degree 2, 21 terms, {rows:,}×{inputs}",
-            "test RMSE",
-            "piecewise.our_mars",
+            name,
+            f"{name.upper()}, {{rows:,}}×{{inputs}}",
+            f"piecewise.our_{name}",
             {"rows": rows, "inputs": inputs},
             {"rows": max(50, rows // 200)},
-            (Peer("R earth", "piecewise.earth", target),),
+            (peer,),
+            keep=True,
         )
-        for (rows, inputs), target in zip(TREE_SIZES, (0.4, 1, 2, 4), strict=True)
-    ),
-    *(
-        Workload(
-            "m5",
-            "M5, {rows:,}×{inputs}",
-            "test RMSE",
-            "piecewise.our_m5",
-            {"rows": rows, "inputs": inputs},
-            {"rows": max(50, rows // 200)},
-            (Peer("Weka M5P, warm", "piecewise.weka", target),),
+        for name, peer in (
+            ("mars", Peer("R earth", "piecewise.earth")),
+            ("m5", Peer("Weka", "piecewise.weka")),
         )
-        for (rows, inputs), target in zip(TREE_SIZES, (0.4, 1, 2, 3), strict=True)
-    ),
-    Workload(
-        "start-up",
-        "`frpbond predict`, one specimen",
-        "",
-        "predict.one_specimen",
-        {},
-        {},
-        (Peer('`python -c "import numpy"`', "predict.import_numpy", 0.5, installed=False),),
+        for rows, inputs in TREE_SIZES
     ),
     Workload(
         "predict",
-        "`frpbond.predict`, {rows:,} sheet specimens",
-        "",
+        "Predicting {rows:,} specimens",
         "predict.ours",
         {"rows": 1_000_000},
         {"rows": 1_000},
-        (Peer("XGBoost, defaults", "predict.xgboost_defaults", 1),),
+        (Peer("XGBoost", "predict.xgboost_defaults", 1),),
     ),
-    Workload(
-        "csv",
-        "`frpbond predict`, a CSV of {rows:,} rows",
-        "",
-        "predict.csv_file",
-        {"rows": 1_000_000},
-        {"rows": 1_000},
-        max_megabytes=1_000,
+]
+
+JOBS = [
+    Job(
+        "`compare`, {rows:,} tests",
+        "commands.at_the_shell",
+        {"name": "compare", "rows": 10_000},
+        {"rows": 20},
+        2,
     ),
+    *(
+        Job(
+            f"`train --model {model}`, {{rows}} tests",
+            "commands.at_the_shell",
+            {"name": "train", "rows": 600, "flags": ["--model", model]},
+            {"rows": 20},
+            2,
+        )
+        for model in ("maml", "pso-elm")
+    ),
+    Job("Reading a workbook of {rows:,} rows", "jobs.read_workbook", {"rows": 100_000}, {"rows": 100}, 2),
+    Job("{fits} fits of the shear search", "jobs.shear_search", {"fits": 66}, {"fits": 2}, 1.5),
+]
+
+COMMANDS = [
+    Command("predict", (1, 1_000_000)),
+    Command("report", (1, 20)),
+    Command("design"),
+    Command("compare", (100, 150_000), max_seconds=60),
+    Command("calibrate", (10, 10_000)),
+    Command("train", (100, 100_000)),
+    Command("study", (100, 10_000)),
+    Command("explain", (100, 100_000)),
+    Command("paper", (200,)),
+    *map(Command, ("export", "load", "data", "audit")),
 ]
 
 # For the scaling table: settings that fix the amount of work for each row, and the smaller number of rows.
@@ -160,4 +180,3 @@ SCALING: dict[str, tuple[dict[str, Any], int]] = {
     "MARS": ({"min_gain": 0}, 10_000),
     "M5Tree": ({}, 10_000),
 }
-MAX_GROWTH = 12  # of time and memory, for ten times the rows

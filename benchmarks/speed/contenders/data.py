@@ -1,6 +1,7 @@
 """Generated data that all contenders share."""
 
 from collections.abc import Callable
+from typing import Any, Self
 
 import numpy as np
 
@@ -26,11 +27,23 @@ def rmse(predicted: Array, y: Array) -> float:
 class Table:
     """Training and test rows: raw for us, and scaled as our estimator scales them for the peers."""
 
-    def __init__(self, rows: int, inputs: int, target: Callable[[Array], Scaler] = Scaler.to_range) -> None:
-        self.X, self.y = friedman(rows, inputs)
+    def __init__(
+        self,
+        rows: int,
+        inputs: int,
+        target: Callable[[Array], Scaler] = Scaler.to_range,
+        kept: Any = slice(None),
+    ) -> None:
+        self.X, self.y = (part[kept] for part in friedman(rows, inputs))
         self.X_test, self.y_test = friedman(TEST_ROWS, inputs, seed=1)
         self.x_scaler, self.y_scaler = Scaler.to_range(self.X), target(self.y)
         self.rows, self.target = self.x_scaler.apply(self.X), self.y_scaler.apply(self.y)
+
+    @classmethod
+    def folds(cls, rows: int, inputs: int, folds: int, target: Callable[[Array], Scaler]) -> list[Self]:
+        """The training rows of each fold, and then all the rows."""
+        kept = [np.arange(rows) % folds != fold for fold in range(folds)]
+        return [cls(rows, inputs, target, each) for each in [*kept, slice(None)]]
 
     def model_error(self, model: Regressor) -> float:
         return rmse(model.predict(self.X_test), self.y_test)

@@ -1,6 +1,5 @@
 """The search for a network's first weights, with the same numbers of children, bits and chances."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from timing import Measurement, measure
 
 from contenders.data import Table
-from contenders.frameworks import output
+from contenders.frameworks import output, single
 from frpbond.learn.base import Array
 from frpbond.learn.ga import decode, genetic_algorithm
 from frpbond.learn.ga_bp import ErrorNorm
@@ -16,6 +15,7 @@ from frpbond.learn.network import Network
 
 POPULATION, CHILDREN, BITS, CROSSOVER, MUTATION = 100, 95, 10, 0.7, 0.01
 NETWORK, TABLE = Network(6, 13), Table(700, 6)
+ROWS = single(TABLE.rows)
 LIMIT = np.full(NETWORK.size, 0.5)
 ERROR = partial(TABLE.training_error, NETWORK)
 
@@ -33,11 +33,11 @@ def ours(generations: int) -> Measurement:
 
 
 def _plain_fitness(thetas: Array) -> Array:
-    outputs = [output(NETWORK.layers(theta), TABLE.rows, np.tanh) for theta in thetas]
+    outputs = [output(NETWORK.layers(theta), ROWS, np.tanh) for theta in single(thetas)]
     return np.linalg.norm(np.array(outputs) - TABLE.target, axis=1)
 
 
-def _pymoo(generations: int, fitness: Callable[[Array], Array]) -> Measurement:
+def pymoo_plain(generations: int) -> Measurement:
     from pymoo.algorithms.soo.nonconvex.ga import GA
     from pymoo.core.problem import Problem
     from pymoo.operators.crossover.pntx import SinglePointCrossover
@@ -47,7 +47,7 @@ def _pymoo(generations: int, fitness: Callable[[Array], Array]) -> Measurement:
 
     class Weights(Problem):
         def _evaluate(self, chromosomes: Any, out: dict[str, Array], *_: Any, **__: Any) -> None:
-            out["F"] = fitness(decode(chromosomes, -LIMIT, LIMIT))
+            out["F"] = _plain_fitness(decode(chromosomes, -LIMIT, LIMIT))
 
     def work(seed: int) -> Array:
         algorithm = GA(
@@ -63,10 +63,3 @@ def _pymoo(generations: int, fitness: Callable[[Array], Array]) -> Measurement:
         return decode(best.X[None], -LIMIT, LIMIT)[0]
 
     return measure(work, ERROR, "pymoo")
-
-
-pymoo_plain = partial(_pymoo, fitness=_plain_fitness)
-
-
-def pymoo_on_ours(generations: int) -> Measurement:
-    return _pymoo(generations, ErrorNorm(NETWORK, TABLE.rows, TABLE.target))

@@ -6,7 +6,7 @@ import numpy as np
 from timing import Measurement, measure
 
 from contenders.data import Table
-from contenders.frameworks import numpy_jacobian, output, torch_network, torch_theta
+from contenders.frameworks import numpy_jacobian, output, single, torch_network, torch_theta
 from frpbond.learn import LMNet
 from frpbond.learn.base import Array
 from frpbond.learn.network import Network
@@ -35,7 +35,7 @@ def pytorch(iterations: int) -> Measurement:
     import torch
     from torch_levenberg_marquardt.training import LevenbergMarquardtModule
 
-    X, y = torch.tensor(TABLE.rows), torch.tensor(TABLE.target[:, None])
+    X, y = torch.tensor(single(TABLE.rows)), torch.tensor(single(TABLE.target[:, None]))
 
     def work(seed: int) -> Array:
         module = torch_network(NETWORK, NETWORK.start(np.random.default_rng(seed)))

@@ -1,19 +1,17 @@
 """The same swarm constants, box and fitness: the training RMSE of an ELM without ridge."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 from timing import Measurement, measure
 
 from contenders.data import Table, rmse
+from contenders.frameworks import single
 from frpbond.learn import PSOELM
 from frpbond.learn.base import Array
 
 INPUTS, HIDDEN, PARTICLES = 6, 35, 30
 INERTIA, PULL, MAX_SPEED = (0.9, 0.4), 1.5, 0.2
 TABLE = Table(178, INPUTS)
-ROWS = np.column_stack([TABLE.rows, np.ones(len(TABLE.rows))])
+ROWS = single(np.column_stack([TABLE.rows, np.ones(len(TABLE.rows))]))
 
 
 def ours(iterations: int) -> Measurement:
@@ -26,8 +24,8 @@ def ours(iterations: int) -> Measurement:
 
 
 def _hidden_outputs(positions: Array) -> Array:
-    """Particles by rows by units, with a last unit of ones for the output's bias."""
-    H = 1 / (1 + np.exp(-ROWS @ positions.reshape(-1, INPUTS + 1, HIDDEN)))
+    """Particles by rows by units, with a last unit of ones. The normal equations need double precision."""
+    H = 1 / (1 + np.exp(-ROWS @ single(positions).reshape(-1, INPUTS + 1, HIDDEN)))
     return np.concatenate([H, np.ones((*H.shape[:2], 1))], axis=2)
 
 
@@ -43,7 +41,7 @@ def _pinv(positions: Array) -> Array:
     return np.array([rmse(H @ (np.linalg.pinv(H) @ y), y) for H in _hidden_outputs(positions)])
 
 
-def _pyswarms(iterations: int, fitness: Callable[[Array], Array]) -> Measurement:
+def pyswarms_batched(iterations: int) -> Measurement:
     from pyswarms.single import GlobalBestPSO
 
     limit = np.ones((INPUTS + 1) * HIDDEN)
@@ -59,9 +57,6 @@ def _pyswarms(iterations: int, fitness: Callable[[Array], Array]) -> Measurement
             bh_strategy="nearest",
             velocity_clamp=(-2 * MAX_SPEED, 2 * MAX_SPEED),
         )
-        return swarm.optimize(fitness, iterations + 1, verbose=False)[1]  # it counts the first evaluation
+        return swarm.optimize(_batched, iterations + 1, verbose=False)[1]  # it counts the first evaluation
 
     return measure(work, lambda best: float(_pinv(best)[0] * TABLE.y_scaler.spread), "pyswarms")
-
-
-pyswarms_batched, pyswarms_pinv = partial(_pyswarms, fitness=_batched), partial(_pyswarms, fitness=_pinv)

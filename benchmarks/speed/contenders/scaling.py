@@ -4,7 +4,7 @@ import tracemalloc
 from typing import Any
 
 import numpy as np
-from timing import Measurement, measure
+from timing import Measurement, measure, waited
 
 from contenders.data import friedman
 from frpbond import learn
@@ -14,10 +14,20 @@ INPUTS = 10
 DEEP = ("BackpropNet", "LMNet", "BayesianNet", "GABP")  # MAML has two hidden layers by default
 
 
-def grow(name: str, settings: dict[str, Any], rows: int) -> Measurement:
+def _model(name: str, settings: dict[str, Any]) -> Any:
     model = getattr(learn, name)(**settings)
-    if "random_state" in model.get_params():
-        model.set_params(random_state=0)
+    return model.set_params(random_state=0) if "random_state" in model.get_params() else model
+
+
+def wait(name: str, settings: dict[str, Any], rows: int) -> Measurement:
+    """The time by the clock, which is what other BLAS threads could lower or raise."""
+    model, (X, y) = _model(name, settings), friedman(rows, INPUTS)
+    model.fit(X, y)  # so that no import is measured
+    return waited(lambda: [model.fit(X, y) for _ in range(3)])
+
+
+def grow(name: str, settings: dict[str, Any], rows: int) -> Measurement:
+    model = _model(name, settings)
     (X, y), tenfold = friedman(rows, INPUTS), friedman(10 * rows, INPUTS)
     model.fit(X, y)  # so that no import is measured
     seconds, allocated = _seconds(model, X, y), _megabytes(model, X, y)
