@@ -104,4 +104,6 @@ def summary(result: PaperResult) -> str:
         "Scores are the medians of repeated fits. " + result.findings.protocol,
         " ".join(result.notes),
     ]
-    return "\n\n".join([paragraph(heading), format_table(first, [*others, *rows]), *map(paragraph, texts)]).rstrip()
+    return "\n\n".join(
+        [paragraph(heading), format_table(first, [*others, *rows]), *map(paragraph, texts)]
+    ).rstrip()

@@ -42,8 +42,11 @@ def figures(result: PaperResult) -> Iterator[Plate]:
     ]
     caption = "The factors' weights, as the mean and deviation over the runs (Table 6)."
     yield Plate("weights", "weights", caption, shares, height=4.0, width=4.6)
+    yield _removal(result)
 
-    removals = found.details["removals"]
+
+def _removal(result: PaperResult) -> Plate:
+    removals = result.findings.details["removals"]
     scores = {
         part_name(part, result.tests[-1]): np.array(
             [[s[f"{part} R²"] for s in run] for run in removals], dtype=float
@@ -56,7 +59,7 @@ def figures(result: PaperResult) -> Iterator[Plate]:
         plots.curves(axes, scores, "Factors left", "R² by equation 5", x=left)
         axes.invert_xaxis()
 
-    yield Plate(
+    return Plate(
         "removal", "removal", "R² as factors are removed, with a line for each run.", [falling], width=5.5
     )
 

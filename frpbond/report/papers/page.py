@@ -81,6 +81,8 @@ def _section(result: PaperResult, name: str, content: ResultTable) -> Iterator[H
     yield tag("h2", content.title)
     if content.note:
         yield tag("p", prose(content.note))
+    if not content.rows:
+        return
     columns = list(zip(*content.rows, strict=True))
     align = "".join("<" if any(isinstance(cell, str) for cell in column) else ">" for column in columns)
     rows, above = [], None

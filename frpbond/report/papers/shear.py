@@ -1,5 +1,6 @@
 """The shear paper's figures."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -26,6 +27,7 @@ from frpbond.workflows.papers.whole.scoring import Score, best_equations
 from frpbond.workflows.papers.whole.shear import SEARCHED, best_run
 from frpbond.workflows.study import Results
 
+MAX_TYPES = 8  # in a figure
 SIDES = {"train": "Training", "test": "Test"}
 
 
@@ -60,7 +62,9 @@ def figures(result: PaperResult) -> Iterator[Plate]:
         titled(title, _by_type(trial, labels, score))
         for (title, labels), score in product(found.details["types"].items(), SEARCHED)
     ]
-    caption = "Scores on all rows by type, as the mean and deviation over the splits (Figures 10 and 11)."
+    caption = (
+        "The commonest types, scored on all rows: the mean and deviation over the splits (Figures 10 and 11)."
+    )
     yield Plate("types", "types", caption, types, 3, 2.1, 3.6)
     yield equation_parities(
         result, best_equations(found.trials[EQUATION]), "The best equations against the tests."
@@ -116,9 +120,16 @@ def _best_run(name: str, trial: Trial, quantity: str) -> Plate:
 
 def _by_type(trial: Trial, labels: Any, score: Score) -> Panel:
     errors = shear.errors_by_type(trial, labels, score.metric)
-    known = {label: runs for label, runs in errors.items() if not np.isnan(runs).any()}
+    commonest = dict(Counter(map(str, labels)).most_common(MAX_TYPES))
+    known = {label: runs for label, runs in errors.items() if label in commonest and not np.isnan(runs).any()}
     means, deviations = (
         [runs.mean() for runs in known.values()],
         [runs.std(ddof=1) for runs in known.values()],
     )
-    return partial(plots.bars, names=list(known), values=means, label=score.label, spread=deviations)
+    return partial(
+        plots.bars,
+        names=list(map(plots.shortened, known)),
+        values=means,
+        label=score.label,
+        spread=deviations,
+    )

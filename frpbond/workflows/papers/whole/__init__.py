@@ -121,5 +121,8 @@ def _with_holdable_series(tests: PaperTests, min_training: float) -> PaperTests:
 
 def _digest(tables: Sequence[PaperTests], seed: int) -> str:
     """The same run finds its own fits again, and another run never meets them."""
-    checksums = [data_checksum({**t.columns, " series": t.grouping.labels.astype(float)}) for t in tables]
+    series = (
+        np.zeros(len(tests)) if tests.series is None else tests.series.astype(float) + 1 for tests in tables
+    )
+    checksums = [data_checksum({**t.columns, " series": s}) for t, s in zip(tables, series, strict=True)]
     return hashlib.sha256(f"{__version__} {checksums} {seed}".encode()).hexdigest()[:8]

@@ -36,10 +36,14 @@ from frpbond.workflows.train import train
 
 Record = dict[str, Any]  # of one transfer, as JSON values
 
-QUICK = Settings(meta_epochs=40, steps=40, folds=3)
-REMOVAL_RUNS = {"quick": 1, "default": 2, "full": 20}
+QUICK = Settings(meta_epochs=40, steps=40)
+SMALL = 120  # target tests; beyond this the default size makes fewer fits
 SHARE_KEPT = 7 / 19  # of the factors, at the end of Table 7
 ADAPTED_BY = {"maml": "maml", RECOMMENDED: "bayes"}  # each default's method of calibration
+PROTOCOL = (
+    "Every model but backprop first learns from the prior tests. Only target tests are scored, and none of the "
+    "equations predicts a load after exposure."
+)
 CURVES = {"R²": clipped_r2, "loss": metrics.mse}
 SCORES = [
     MAPE,
@@ -50,8 +54,7 @@ SCORES = [
 
 
 def run(job: Job) -> Findings:
-    settings = QUICK if job.quick else durability.DEFAULTS
-    repeats = job.repeats(Repeats(splits=6, folds=settings.folds), Repeats(splits=60, folds=settings.folds))
+    settings, repeats, removal_runs = _effort(job)
     tests, holdouts = job.tests, job.holdouts(durability.SPLIT[0], repeats)
     factors, notes = usable_factors(*job.tables)
     prior = durability.table(job.tables[0].columns, job.tables[0].series, factors)
@@ -68,46 +71,33 @@ def run(job: Job) -> Findings:
     }
     importance = runs["MAML"]["importance"]
     removing = partial(_removal, prior, target, importance.mean(axis=0), settings)
-    removals = job.runner.run(
-        "removal", [partial(removing, seed) for seed in seeds[: REMOVAL_RUNS[job.size]]]
-    )
+    removals = job.runner.run("removal", [partial(removing, seed) for seed in seeds[:removal_runs]])
     defaults, untuned = _defaults(job, holdouts)
     untuned = {name: runs[name]["untuned"] for name in ("MAML", "pretrained")} | untuned
-    trials = {LEARNER: learners, DEFAULT: defaults, EQUATION: job.equations(learners["MAML"])}
-
+    trials = {LEARNER: learners, DEFAULT: defaults, EQUATION: {}}
     error = f"{Printed('durability/table5_means')['error'].mean():.2f}"
-    published = {("MAML", "test"): {"mape": error, "r2": Printed("durability/text").quoted("test_r2")}}
-    note = (
-        "MAML is meta-trained on the prior tests, and fine-tuned with its first layer frozen. Backprop starts from "
-        "random weights. Pretrained is our control: an ordinary fit to the prior tests, fine-tuned as MAML is. "
-        "frpbond's defaults are trained on the prior tests and then calibrated: `maml` by fine-tuning, and "
-        "`recommended` by a Bayesian update. The published error is the mean "
-        "of the paper's six runs."
-    )
     tables = {
         "scores": _with_untuned(
             scoring.summary(tests, trials, (MAPE, "test"), {"MAML": error}), target.y, untuned
         ),
         "prior-statistics": _statistics("prior", job.tables[0], factors, 1),
         "target-statistics": _statistics("target", tests, factors, 3),
-        "learners": scoring.by_model(
-            "The learners (Figures 3 and 4)",
-            tests,
-            learners | defaults,
-            SCORES,
-            ("training", "test", "unseen"),
-            published,
-            note,
-        ),
+        "learners": _learners(tests, learners | defaults, error),
         "runs": _runs(learners),
         "weights": _weights(factors, importance),
         "removal": _removal_table(tests, factors, removals),
     }
-    if trials[EQUATION]:
-        tables["equations"] = scoring.equations("The equations", tests, trials[EQUATION], SCORES)
     details = {"factors": factors, "runs": runs, "removals": removals}
-    protocol = "Every model but backprop first learns from the prior tests. Only target tests are scored. "
-    return Findings("Pu (kN)", trials, tables, protocol + job.protocol(holdouts), notes, details)
+    return Findings("Pu (kN)", trials, tables, f"{PROTOCOL} {job.protocol(holdouts)}", notes, details)
+
+
+def _effort(job: Job) -> tuple[Settings, Repeats, int]:
+    """The settings, the runs of each learner, and the number of runs in which factors are removed."""
+    small = len(job.tests) <= SMALL
+    default = Repeats(splits=6, rounds=1, folds=5) if small else Repeats(splits=3, rounds=1, folds=3)
+    repeats = job.repeats(default, Repeats(splits=60, rounds=1, folds=5))
+    settings = replace(QUICK if job.quick else durability.DEFAULTS, folds=repeats.folds)
+    return settings, repeats, max(1, repeats.splits // 3)
 
 
 def usable_factors(prior: PaperTests, target: PaperTests) -> tuple[list[str], list[str]]:
@@ -184,6 +174,20 @@ def _statistics(which: str, tests: PaperTests, factors: Sequence[str], number: i
     return scoring.statistics(
         f"The {which} tests (Tables {number} and {number + 1})", tests, factors, published
     )
+
+
+def _learners(tests: PaperTests, trials: Mapping[str, Trial], published_error: str) -> ResultTable:
+    published = {
+        ("MAML", "test"): {"mape": published_error, "r2": Printed("durability/text").quoted("test_r2")}
+    }
+    note = (
+        "MAML is meta-trained on the prior tests, and fine-tuned with its first layer frozen. Backprop starts from "
+        "random weights. Pretrained is our control: an ordinary fit to the prior tests, fine-tuned as MAML is. "
+        "frpbond's defaults are trained on the prior tests and then calibrated: `maml` by fine-tuning, and "
+        "`recommended` by a Bayesian update. The published error is the mean of the paper's six runs."
+    )
+    parts = ("training", "test", "unseen")
+    return scoring.by_model("The learners (Figures 3 and 4)", tests, trials, SCORES, parts, published, note)
 
 
 def _runs(learners: Mapping[str, Trial]) -> ResultTable:

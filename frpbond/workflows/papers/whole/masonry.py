@@ -7,6 +7,7 @@ from frpbond.evaluate import metrics
 from frpbond.workflows.papers import masonry
 from frpbond.workflows.papers.published import Printed, as_printed
 from frpbond.workflows.papers.result import DEFAULT, EQUATION, LEARNER, Findings, ResultTable, quartiles
+from frpbond.workflows.papers.sources import PaperTests
 from frpbond.workflows.papers.trial import Repeats
 from frpbond.workflows.papers.whole import scoring
 from frpbond.workflows.papers.whole.job import Job
@@ -37,37 +38,34 @@ def run(job: Job) -> Findings:
     defaults = job.defaults(["lm", "mars", "m5"], holdouts, width)
     equations = job.equations(learners["ANN"], width)
     trials = {LEARNER: learners, DEFAULT: defaults, EQUATION: equations}
-
-    four, five = (Printed(f"masonry/table{number}").by("model") for number in (4, 5))
-    five["ANN"] = {"correlation": Printed("masonry/text").quoted("ann_correlation")}
-    published = {(name, "all"): four[name] | five[name] for name in learners}
-    by_equation = {name.lower().replace(" and ", "-").replace(" ", "-"): row for name, row in four.items()}
-    table3 = Printed("masonry/table3").by("quantity")
     fits: dict[str, list[Any]] = {name: trial.estimators for name, trial in learners.items()}
-    tables = {
-        "scores": scoring.summary(
-            tests, trials, (MAPE, "all"), {n: r.get("mape", "") for n, r in five.items()}
-        ),
-        "statistics": scoring.statistics("The tests (Table 3)", tests, list(table3)[:-1], table3),
-        "searches": _choices(fits),
-        "models": scoring.by_model(
-            "The models (Tables 4 and 5)",
-            tests,
-            learners | defaults,
-            SCORES,
-            ("all", "test", "unseen"),
-            published,
-            REGROUPING,
-        ),
-        "equations": scoring.equations(
-            "The equations, on F (Table 4)", tests, equations, [MAPE, RMSE, SQUARED_R], by_equation
-        ),
-    }
     formulas = {
         f"{name} on the first split ({where})": fits[name][0].describe(masonry.REGROUPED, digits=5)
         for name, where in [("MARS", "equations 4 and 5"), ("M5MT", "equation 7")]
     }
+    tables = _tables(tests, trials, _choices(fits))
     return Findings("F (kN/mm)", trials, tables, job.protocol(holdouts), formulas=formulas)
+
+
+def _tables(tests: PaperTests, trials: scoring.Kinds, choices: ResultTable) -> dict[str, ResultTable]:
+    four, five = (Printed(f"masonry/table{number}").by("model") for number in (4, 5))
+    five["ANN"] = {"correlation": Printed("masonry/text").quoted("ann_correlation")}
+    published = {(name, "all"): four[name] | five[name] for name in trials[LEARNER]}
+    by_equation = {name.lower().replace(" and ", "-").replace(" ", "-"): row for name, row in four.items()}
+    errors = {name: row.get("mape", "") for name, row in five.items()}
+    ranges = Printed("masonry/table3").by("quantity")
+    models, parts = {**trials[LEARNER], **trials[DEFAULT]}, ("all", "test", "unseen")
+    return {
+        "scores": scoring.summary(tests, trials, (MAPE, "all"), errors),
+        "statistics": scoring.statistics("The tests (Table 3)", tests, list(ranges)[:-1], ranges),
+        "searches": choices,
+        "models": scoring.by_model(
+            "The models (Tables 4 and 5)", tests, models, SCORES, parts, published, REGROUPING
+        ),
+        "equations": scoring.equations(
+            "The equations, on F (Table 4)", tests, trials[EQUATION], [MAPE, RMSE, SQUARED_R], by_equation
+        ),
+    }
 
 
 def _choices(fits: Mapping[str, list[Any]]) -> ResultTable:

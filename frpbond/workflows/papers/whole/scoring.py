@@ -15,6 +15,7 @@ from frpbond.workflows.papers.sources import PaperTests
 from frpbond.workflows.papers.trial import Trial
 
 Trials = Mapping[str, Trial]
+Kinds = Mapping[str, Trials]  # by kind of method
 Row = Mapping[str, str]  # of a published table
 
 EQUATIONS_IN_SUMMARY = 3
@@ -54,7 +55,7 @@ def best_equations(equations: Trials) -> dict[str, Trial]:
 
 
 def summary(
-    tests: PaperTests, trials: Mapping[str, Trials], headline: tuple[Score, str], published: Mapping[str, str]
+    tests: PaperTests, trials: Kinds, headline: tuple[Score, str], published: Mapping[str, str]
 ) -> ResultTable:
     """Every method's error both ways. `published` holds the paper's own `headline` score for its learners."""
     header = [f"{score.label}, {part_name(part, tests)}" for score, part in SUMMARY]
@@ -174,7 +175,7 @@ def statistics(
     return ResultTable(title, [*header, *(f"{key.capitalize()}, published" for key in quoted)], rows)
 
 
-def predictions(tests: PaperTests, quantity: str, trials: Mapping[str, Trials]) -> ResultTable:
+def predictions(tests: PaperTests, quantity: str, trials: Kinds) -> ResultTable:
     """Each test's prediction by each method, from the first round of folds in which it was held out."""
     methods = {name: trial for kind in trials.values() for name, trial in kind.items()}
     columns = [tests.numbers, next(iter(methods.values())).measured, *(t.unseen[0] for t in methods.values())]

@@ -27,63 +27,22 @@ MODULUS_BANDS = (60, 100)  # GPa: roughly where glass gives way to aramid, and a
 
 def run(job: Job) -> Findings:
     tests, thorough = job.tests, job.size == "full" or len(job.tests) <= SMALL
-    repeats = job.repeats(
-        Repeats(splits=30 if thorough else 10, rounds=3 if thorough else 1), Repeats(shear.RUNS, 10)
-    )
+    default = Repeats(splits=30, rounds=3) if thorough else Repeats(splits=10, rounds=1)
+    repeats = job.repeats(default, Repeats(splits=shear.RUNS, rounds=10))
     holdouts = job.holdouts(shear.SPLIT[0], repeats)
     hidden, runs = search_size(job.size, len(tests))
     study = shear.plan_search(tests.columns, tests.series, hidden=hidden, runs=runs, seed=job.seed)
     search = job.runner.study("search", study)
-    best = {
-        depth: hidden[model]
-        for depth, model in shear.best_architectures(search).items()
-        if thorough or depth == 1
-    }
+    best = [hidden[model] for model in shear.best_architectures(search).values()]
     learners = {
         shear.network_name(layers): shear.typical_network(
             tests.columns, tests.series, hidden=layers, repeats=repeats, runner=job.runner
         )
-        for layers in best.values()
+        for layers in (best if thorough else best[:1])
     }
-    name, typical = next(iter(learners.items()))
-    defaults, equations = job.defaults(["bayes"], holdouts), job.equations(typical)
+    defaults, equations = job.defaults(["bayes"], holdouts), job.equations(next(iter(learners.values())))
     trials = {LEARNER: learners, DEFAULT: defaults, EQUATION: equations}
 
-    means = Printed("shear/section5")
-    published = {
-        (shear.network_name(layers), part): means.row(layers=str(depth), part=part)
-        for (depth, layers), part in product(best.items(), ("training", "test"))
-    }
-    note = (
-        "These are the search's best networks, fitted again on new splits so that being chosen does not flatter "
-        "them. The published means are those of the paper's own best network of the same depth."
-    )
-    nehdi = {"nehdi": {"mape": Printed("shear/table5").row(model="Nehdi GA")["aae"]}}
-    types = tests.types or modulus_bands(tests)
-    parts = ("training", "test", "unseen")
-    tables = {
-        "scores": scoring.summary(
-            tests, trials, (R2, "test"), {n: published[n, "test"]["r2"] for n in learners}
-        ),
-        "statistics": scoring.statistics("The tests", tests, shear.INPUTS, {}),
-        "search": _search(search),
-        "networks": scoring.by_model(
-            "The best networks (section 5.2)",
-            tests,
-            learners | defaults,
-            SCORES,
-            parts,
-            published,
-            note,
-            moments,
-        ),
-        "convergence": _convergence(name, typical),
-        "best-run": _best_run(name, typical),
-        "types": _by_type(name, tests, typical, types),
-        "equations": scoring.equations(
-            "The equations (Table 5)", tests, equations, [*SCORES, MEAN_RATIO], nehdi
-        ),
-    }
     notes = []
     if job.size != "full":
         notes.append(
@@ -91,9 +50,41 @@ def run(job: Job) -> Findings:
         )
     if bare := np.sum(tests.columns["rho_v"] == 0):
         notes.append(f"{bare:,} of these beams have no stirrups, whereas all of the paper's have them.")
-    return Findings(
-        "V (kN)", trials, tables, job.protocol(holdouts), notes, {"search": search, "types": types}
+    types = tests.types or modulus_bands(tests)
+    tables, details = _tables(tests, trials, search, types), {"search": search, "types": types}
+    return Findings("V (kN)", trials, tables, job.protocol(holdouts), notes, details)
+
+
+def _tables(
+    tests: PaperTests, trials: scoring.Kinds, search: Results, types: Mapping[str, Any]
+) -> dict[str, ResultTable]:
+    """The learners are the best network with one hidden layer, and perhaps the best with two."""
+    published = {
+        (name, part): Printed("shear/section5").row(layers=str(depth), part=part)
+        for (depth, name), part in product(enumerate(trials[LEARNER], 1), ("training", "test"))
+    }
+    note = (
+        "These are the search's best networks, fitted again on new splits so that being chosen does not flatter "
+        "them. The published means are those of the paper's own best network of the same depth."
     )
+    models, parts = {**trials[LEARNER], **trials[DEFAULT]}, ("training", "test", "unseen")
+    name, typical = next(iter(models.items()))
+    nehdi = {"nehdi": {"mape": Printed("shear/table5").row(model="Nehdi GA")["aae"]}}
+    headline = {network: published[network, "test"]["r2"] for network in trials[LEARNER]}
+    return {
+        "scores": scoring.summary(tests, trials, (R2, "test"), headline),
+        "statistics": scoring.statistics("The tests", tests, shear.INPUTS, {}),
+        "search": _search(search),
+        "networks": scoring.by_model(
+            "The best networks (section 5.2)", tests, models, SCORES, parts, published, note, moments
+        ),
+        "convergence": _convergence(name, typical),
+        "best-run": _best_run(name, typical),
+        "types": _by_type(name, tests, typical, types),
+        "equations": scoring.equations(
+            "The equations (Table 5)", tests, trials[EQUATION], [*SCORES, MEAN_RATIO], nehdi
+        ),
+    }
 
 
 def search_size(size: str, beams: int) -> tuple[list[tuple[int, ...]], int]:

@@ -37,7 +37,12 @@ def run(job: Job) -> Findings:
     learners |= run_trials(plain, tests.measured, holdouts, job.runner, "plain network")
     defaults, equations = job.defaults(["ga-bp"], holdouts), job.equations(groups[1])
     trials = {LEARNER: learners, DEFAULT: defaults, EQUATION: equations}
+    details = {"length curves": _length_curves(groups[1])}
+    return Findings("Pu (kN)", trials, _tables(tests, trials), job.protocol(holdouts), details=details)
 
+
+def _tables(tests: PaperTests, trials: scoring.Kinds) -> dict[str, ResultTable]:
+    first, equations = trials[LEARNER][NAMES[1]], trials[EQUATION]
     text = Printed("sheet/text")
     published = {(NAMES[int(row["group"])], "all"): row for row in Printed("sheet/table4").rows}
     published[NAMES[1], "all"] |= {key: text.quoted(key) for key in ("r2", "mean_ratio")}
@@ -46,7 +51,8 @@ def run(job: Job) -> Findings:
         "Group 1 has the six inputs. Group 2 replaces Ef and tf by √(Ef tf), group 3 replaces Lf and bf by "
         "their product, and group 4 replaces bf and bc by bf/bc. The paper scores all rows, training rows included."
     )
-    tables = {
+    models, parts = {**trials[LEARNER], **trials[DEFAULT]}, ("all", "test", "unseen")
+    return {
         "scores": scoring.summary(
             tests, trials, (MAPE, "all"), {n: r["mape"] for (n, _), r in published.items()}
         ),
@@ -54,21 +60,11 @@ def run(job: Job) -> Findings:
             "The tests (Table 1)", tests, sheet.INPUTS, Printed("sheet/table1").by("quantity")
         ),
         "equations": scoring.equations("The equations (Table 2, Figure 3)", tests, equations, SCORES, ratio),
-        "networks": scoring.by_model(
-            "The networks (Table 4)",
-            tests,
-            learners | defaults,
-            SCORES,
-            ("all", "test", "unseen"),
-            published,
-            note,
-        ),
-        "weights": _weights(groups[1]),
-        "specimens": _specimens(groups[1]),
-        "sensitivity": _sensitivity(tests, groups[1]),
+        "networks": scoring.by_model("The networks (Table 4)", tests, models, SCORES, parts, published, note),
+        "weights": _weights(first),
+        "specimens": _specimens(first),
+        "sensitivity": _sensitivity(tests, first),
     }
-    details = {"length curves": _length_curves(groups[1])}
-    return Findings("Pu (kN)", trials, tables, job.protocol(holdouts), details=details)
 
 
 def _weights(trial: Trial) -> ResultTable:
