@@ -40,6 +40,7 @@ def export_model(model: Model, to: str, path: str | Path | None = None) -> str |
 
 
 def _refinements(model: Model) -> list[Quantity]:
-    """The settings that refine a fitted form. C has no optional arguments, so its callers are spared them."""
-    form = model.predictor.form
-    return [q for q in model.problem.inputs if q.setting and form and q.name in form.inputs]
+    """The optional inputs that later forms added. C has no optional arguments, so a problem's stay as they were."""
+    form, problem = model.predictor.form, model.problem
+    added = set(form.inputs) - set(problem.forms[0].inputs) if form else set()
+    return [q for q in problem.inputs if q.name in added and not q.required]

@@ -44,7 +44,7 @@ def test_python_predicts_as_the_model_does(case):
 
 @needs_cc
 def test_c_compiles_cleanly_and_predicts_as_the_model_does(case, tmp_path):
-    left_out = {"ft"} if case.model.predictor.form else set()
+    left_out = {"ft"} if case.model.predictor.form and case.model.problem.name == "sheet" else set()
     case = case._replace(
         specimens=[{n: x for n, x in s.items() if n not in left_out} for s in case.specimens]
     )
