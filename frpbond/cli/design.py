@@ -13,7 +13,8 @@ from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
 from frpbond.problems.text import split_number
 from frpbond.workflows.design import Design, design
-from frpbond.workflows.design.methods import codes, usable_codes, with_design_inputs
+from frpbond.workflows.design.by_code import codes, usable_codes
+from frpbond.workflows.design.method import with_design_inputs
 
 EXAMPLE = "frpbond design sheet --model cnr-dt200 --load 10 --bc 200 --fc 30 --bf 100 --Ef 240 --tf 0.167"
 DEMANDS = ("load", "stress")
@@ -41,7 +42,7 @@ def configure(parser: Parser) -> None:
     parser.description = (
         f"{parser.description}\n\nGive every input but one of: {', '.join(problem.solvable) or 'none'}.\n"
         f"Codes: {', '.join(code.name for code in usable_codes(problem)) or 'none'}.\n"
-        "A code takes specified strengths, and a fitted model takes mean ones."
+        "A code takes specified strengths, ffu among them. A fitted model takes mean ones."
     )
     if problem.by_code and named in codes(problem):
         inputs = with_design_inputs(problem.by_code)

@@ -8,9 +8,9 @@ from frpbond.cli.display import Display, paragraphs
 from frpbond.cli.specimen import model_remarks
 from frpbond.cli.terminal import format_table, number, paragraph, printable
 from frpbond.equations.scores import score
-from frpbond.models.assumptions import is_given
 from frpbond.models.model import Prediction
 from frpbond.problems.problem import Problem
+from frpbond.problems.quantity import Quantity
 from frpbond.report import listing
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def document(prediction: Prediction, display: Display, nearest: "NearestTests | 
         "tests_below": {e.name: measured.below for e in shown if (measured := score(problem.name, e))},
         "unconfirmed_parts": {e.name: e.unconfirmed for e in shown if e.unconfirmed},
         "left_out": left_out,
-        **_model_terms(prediction, display),
+        **{q.name: display.value(prediction.terms[q.name], q.unit) for q in _model_terms(prediction)},
         "related": display.records(f for _, f in listing.related_figures(prediction)) if single else None,
         "effects": [effect._asdict() for effect in model.predictor.effects],
         "unused": prediction.unused,
@@ -60,12 +60,13 @@ def document(prediction: Prediction, display: Display, nearest: "NearestTests | 
     }
 
 
-def _model_terms(prediction: Prediction, display: Display, parts: bool = True) -> dict[str, Any]:
-    """Such as the retention or the mode of failure, and with `parts` a corrected model's base and correction."""
+def _model_terms(prediction: Prediction, details: bool = True) -> list[Quantity]:
+    """The retention and, with `details`, the mode of failure and a corrected model's parts."""
     first = prediction.part(slice(1), ())
-    figures = listing.model_figures(first) + (listing.model_parts(first) if parts else [])
-    quantities = (figure.quantity for figure in figures if figure.quantity.name != "Le")
-    return {q.name: display.value(prediction.terms[q.name], q.unit) for q in quantities}
+    shown = [
+        q for q, _ in listing.model_figures(first) if q.name == listing.RETENTION or (details and q.choices)
+    ]
+    return shown + [q for q, _ in listing.model_parts(first) if details]
 
 
 def _assumptions(prediction: Prediction) -> list[str]:
@@ -81,11 +82,14 @@ def columns(prediction: Prediction, display: Display, details: bool = False) -> 
     unit = problem.target.unit
     added = {key: display.value(prediction.results.get(key), unit) for key in FRACTILES}
     added["in_domain"] = prediction.results["in_domain"]
-    terms = _model_terms(prediction, display, details)
-    added |= {name: np.ravel(values) for name, values in terms.items() if details or name == "retention"}
+    for q in _model_terms(prediction, details):
+        added[display.heading(q.name, q.unit)] = np.ravel(display.value(prediction.terms[q.name], q.unit))
     if display.unit(unit) != unit:
         added["unit"] = [display.unit(unit)] * len(prediction)
     if details:
+        if prediction.effective_length is not None:
+            length = np.ravel(display.value(prediction.effective_length, "mm"))
+            added[display.heading("effective_length", "mm")] = length
         added["unusual"] = [" ".join(names) for names in prediction.all_unusual()]
         for name, outcome in prediction.outcomes.items():
             if not outcome.equation.unavailable:
@@ -148,8 +152,6 @@ def table_remarks(prediction: Prediction, display: Display, details: bool) -> li
     meaning = f"`predicted` is {display.heading(target.name, target.unit)}"
     fractiles = "; `lower` and `upper` are its 5% and 95% fractiles" if prediction.model.interval else ""
     remarks = [f"{meaning}{fractiles}.", *model_remarks(prediction)]
-    if absent := _never_given(prediction):
-        remarks.append(f"Assumed: no {', '.join(absent)}. If a column holds one, name it with --column.")
     if details:
         remarks += [f"Assumed: {assumption}." for assumption in _assumptions(prediction)[:MAX_ASSUMPTIONS]]
     if outside := len(prediction) - int(prediction.results["in_domain"].sum()):
@@ -157,12 +159,6 @@ def table_remarks(prediction: Prediction, display: Display, details: bool) -> li
             f"{outside:,} of {len(prediction):,} specimens lie outside its domain; --details says why."
         )
     return remarks
-
-
-def _never_given(prediction: Prediction) -> list[str]:
-    """The optional inputs that would act on the prediction, and that no specimen has."""
-    quantities = map(prediction.model.problem.quantity, prediction.model.predictor.inputs)
-    return [q.name for q in quantities if not (q.required or q.setting or is_given(q, prediction.columns))]
 
 
 def _nearest_columns(prediction: Prediction, nearest: "NearestTests", display: Display) -> dict[str, Any]:

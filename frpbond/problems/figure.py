@@ -13,7 +13,9 @@ class Figure(NamedTuple):
 
     @property
     def label(self) -> str:
-        return sentence_case(self.quantity.meaning)
+        """With its symbol, by which the working and the cautions know it."""
+        name, meaning = self.quantity.name, self.quantity.meaning
+        return sentence_case(meaning) + f", {name}" * (not self.quantity.choices and name not in meaning)
 
 
 def sentence_case(text: str) -> str:

@@ -47,12 +47,21 @@ def _table(entries: list[Entry], shown: Shown) -> Html:
             tag("b", shown.result(e.value)),
             e.below,
             e.mape,
-            joined(_badge(e.equation.confirmation), " ", tag("span.small", e.equation.caution)),
+            _badge(e.equation.confirmation),
+            e.equation.unconfirmed,
         )
         for e in entries
     ]
-    header = ("Equation", "Basis", shown.name(shown.problem.target), "Tests below", "MAPE", "Status")
-    return tag("div.equations", table(header, rows, "<<>>><"))
+    header = (
+        "Equation",
+        "Basis",
+        shown.name(shown.problem.target),
+        "Tests below",
+        "MAPE",
+        "Status",
+        "Unconfirmed part",
+    )
+    return tag("div.equations", table(header, rows, "<<>>><<"))
 
 
 def worked(outcomes: Sequence[Outcome], shown: Shown) -> Iterator[Html]:

@@ -10,6 +10,7 @@ from frpbond.problems.figure import Figure
 from frpbond.problems.quantity import Quantity
 
 BEST = 3  # research equations in a short list
+RETENTION = "retention"  # the term of a model whose tests had unexposed controls
 NOT_CONFIRMED = "* Not confirmed in full by a second source. No equation was checked against its original."
 
 
@@ -68,7 +69,7 @@ def basis(model: Model) -> str:
 def model_parts(specimen: Prediction) -> list[Figure]:
     """A corrected model's base and correction, after the factor of each extra input."""
     problem, predictor = specimen.model.problem, specimen.model.predictor
-    parts = {f"{q.name} factor": (f"factor for {q.name}", "") for q in problem.inputs if q.extra}
+    parts = {f"{q.name} factor": (f"the {q.name} factor", "") for q in problem.inputs if q.extra}
     parts["base"] = ("base", problem.target.unit)
     parts["correction"] = ("the learner's correction, " + ("a factor" if predictor.relative else "added"), "")
     terms = specimen.terms
@@ -82,7 +83,7 @@ def model_figures(specimen: Prediction) -> list[Figure]:
     problem, predictor = specimen.model.problem, specimen.model.predictor
     equation = predictor.equation or (problem.equation(problem.reference) if problem.reference else None)
     labels = {"Le": "effective bond length", **(equation.shown if equation else {})}
-    labels["retention"] = "share of the unexposed strength retained"
+    labels[RETENTION] = "retention, as a share of the unexposed strength"
     words = {**(equation.words if equation else {}), **(predictor.form.words if predictor.form else {})}
     terms = predictor.estimate(specimen.columns).terms
     return [

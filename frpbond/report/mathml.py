@@ -15,9 +15,11 @@ from frpbond.models.tracing.syntax import Binding, Form, Syntax, comparison, inf
 DIGITS = 5  # of a number that is put in, so that a reader's result agrees to four
 PUBLISHED_DIGITS = 8  # a constant with no more than these is shown in full
 
-_GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu rho sigma tau phi psi omega"
+_GREEK = "alpha beta gamma delta epsilon eps eta theta kappa lambda mu nu rho sigma tau phi psi omega"
 _NAME = re.compile(rf"({_GREEK.replace(' ', '|')}|[A-Za-z](?=_|[A-Za-z0-9]{{0,3}}$))_?([A-Za-z0-9_]*)")
-_WORD = re.compile("[a-z][ei][a-z]+")  # web and size, but not umax or fut
+_UNICODE_NAMES = {"lambda": "lamda", "eps": "epsilon"}
+_WORD = re.compile("[a-z][eio][a-z]+")  # web, size and load, but not umax or fut
+_IS = {"equal": "is", "not_equal": "is\u00a0not"}
 _THIN = "\u202f"
 _TIMES_UNSEEN = '<mo lspace="0" rspace="0.17em">\u2062</mo>'
 
@@ -28,7 +30,7 @@ def symbol(name: str) -> str:
         return f'<mi class="word">{escape(name)}</mi>'
     letter, subscript = match.groups()
     if len(letter) > 1:
-        letter = unicodedata.lookup(f"GREEK SMALL LETTER {letter.replace('lambda', 'lamda')}")
+        letter = unicodedata.lookup(f"GREEK SMALL LETTER {_UNICODE_NAMES.get(letter, letter)}")
     base = f"<mi>{letter}</mi>"
     return f"<msub>{base}<mtext>{subscript.replace('_', ',')}</mtext></msub>" if subscript else base
 
@@ -145,10 +147,9 @@ class Symbols(Syntax):
             return self._choice(node, need)
         template, binding, needs = self.form(node)
         operands = [self._operand(node, place, needs[place]) for place in range(len(node.operands))]
-        if node.operation == "equal" and (words := self.words.get(node.operands[0])):
-            return self._held(
-                operands[0] + _word(f"is\u00a0{words[int(node.operands[1].value)]}"), binding, need
-            )
+        if node.operation in _IS and (words := self.words.get(node.operands[0])):
+            choice = _word(f"{_IS[node.operation]}\u00a0{words[int(node.operands[1].value)]}")
+            return self._held(operands[0] + choice, binding, need)
         if node.operation == "multiply" and not re.match("(<m(row|sup|frac)>)*<mn>", operands[1]):
             template = template.replace("<mo>×</mo>", self.times)
         return self._held(template.format(*operands), binding, need)

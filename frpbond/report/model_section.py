@@ -87,7 +87,8 @@ def _form(form: Form, predictor: Predictor, specimen: Prediction) -> Iterator[Ht
     units = dict.fromkeys(q.unit for q in quantities if q.unit)
     listed = [f"{', '.join(q.name for q in quantities if q.unit == unit)} in {unit}" for unit in units]
     yield tag("p", f"Its median, with {'; '.join(listed)}:")
-    yield Html(form_working(form, predictor, specimen.columns).html())
+    described = problem.equation(problem.reference).described if problem.reference else {}
+    yield Html(form_working(form, predictor, specimen.columns, described).html())
     for quantity in quantities:
         if quantity.choices:
             codes = ", ".join(f"{code} for {word}" for code, word in enumerate(quantity.choices))

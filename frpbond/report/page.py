@@ -137,8 +137,9 @@ td.right { white-space: nowrap; }
 dd { margin: 0; min-width: 0; }
 .charts { display: flex; gap: 1.5rem; align-items: flex-start; }
 .beside { flex: 1; }
-.equations td:first-child { width: 34%; }
-.equations td:last-child { width: 32%; }
+.equations table { font-size: 0.86rem; }
+.equations :is(th, td) { padding-right: 0.6rem; }
+.equations th, .equations code { white-space: nowrap; }
 figure { flex: 1; max-width: 36rem; margin: 0; }
 img { display: block; width: 100%; }
 
@@ -159,7 +160,8 @@ img { display: block; width: 100%; }
 .numbers { color: #3d4f63; }
 .together { white-space: nowrap; }
 .unit { margin-left: 0.35em; }
-tr, figure, .result, .caution, .equation, .facts, .working { break-inside: avoid; }
+tr, figure, .result, .caution, .facts, .working dd { break-inside: avoid; }
+.equation header, .equation p { break-after: avoid; }
 
 @media screen { .working dd { overflow: auto hidden; } }
 @media screen and (max-width: 760px) {

@@ -77,15 +77,21 @@ def equation_working(problem: Problem, equation: Equation, specimen: Columns) ->
         if name in terms and all(node in words for node in needed_for([terms[name]]) if node in given)
     ]
     remarks = dict.fromkeys(looked_up, "a factor of the code") | dict.fromkeys(equation.solved, ITERATED)
+    remarks |= equation.described
     words |= {terms[name]: choices for name, choices in equation.words.items()}
     return Working(given, terms, {name: equation.unit(name) for name in terms}, words, remarks)
 
 
-def form_working(form: Form, predictor: Predictor, specimen: Columns) -> Working:
-    """Traced from the function that computes a fitted form, with the stand-ins for absent inputs put in."""
+def form_working(
+    form: Form, predictor: Predictor, specimen: Columns, described: Mapping[str, str] = {}
+) -> Working:
+    """Traced from the function that computes a fitted form, with the stand-ins for absent inputs put in.
+
+    The terms in `described` get words in place of a formula.
+    """
     values = form.completed(specimen)
     inputs, terms = trace_terms(lambda columns: form.terms(columns, predictor.constants), values)
     given = {node: float(values[name][0]) for name, node in inputs.items()}
     words = {terms[name]: choices for name, choices in form.words.items()}
     units = {name: predictor.unit(name) for name in terms}
-    return Working(given, terms, units, words, dict.fromkeys(form.solved, ITERATED))
+    return Working(given, terms, units, words, {**dict.fromkeys(form.solved, ITERATED), **described})

@@ -1,6 +1,7 @@
 """Real tests from the literature databases that resemble a specimen, or repeat a user's."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -8,18 +9,28 @@ from frpbond.arrays import Columns, Mask, take
 from frpbond.errors import InputError
 from frpbond.models.catalogue import find_model
 from frpbond.problems.problem import Problem
+from frpbond.results import Tabular
 from frpbond.tables.databases import literature
 
 SAME = 0.005  # values whose logarithms are this close count as equal
 
 
-@dataclass(frozen=True)
-class NearestTests:
+@dataclass(frozen=True, eq=False, repr=False)
+class NearestTests(Tabular):
     """Nearest first."""
 
     columns: Columns  # the inputs that set the distance, then the measured target
     distance: np.ndarray  # in standard deviations of the database's logarithms
     credit: str
+
+    def table(self) -> dict[str, Any]:
+        return {**self.columns, "distance": self.distance}
+
+    def summary(self) -> str:
+        return f"the {len(self.distance)} nearest published tests"
+
+    def remarks(self) -> list[str]:
+        return [f"Data: {self.credit}."]
 
 
 def nearest_tests(problem: Problem, columns: Columns, row: int = 0, count: int = 5) -> NearestTests:

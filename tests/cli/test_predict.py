@@ -199,7 +199,9 @@ def test_a_closed_pipe_or_a_full_disk_prints_no_traceback():
 
 def test_a_table_says_which_inputs_it_lacks(command):
     Path("beams.csv").write_text("bw,d,a/d,fc,rho_f (%),Ef\n200,250,3,40,1.2,50\n")
-    assert "Assumed: no rho_v, Ev, fv" in command("predict shear beams.csv")
+    result = json.loads(command("predict shear beams.csv --json --report beams.html"))
+    assert "rho_v" in [entry["name"] for entry in result["reading"]["assumed"]]
+    assert "Assumed: rho_v" in Path("beams.html").read_text(encoding="utf-8")
 
 
 def test_an_outputs_suffix_is_honoured_or_refused(command):
@@ -245,3 +247,21 @@ def test_a_corrected_model_gives_its_base_and_correction(command):
     result = json.loads(command(SHEET, "--model", "ga-bp", "--json"))
     assert result["base"] * result["correction"] == pytest.approx(result["predicted"])
     assert "Base: " in command(SHEET, "--model", "ga-bp", "--details")
+
+
+def test_the_retention_is_in_the_text_the_table_and_the_json(command):
+    rows = [  # generated: a year leaves 80%
+        f"{lab},{width},200,30,{days},{0.25 * width * (0.8 if days else 1) * (1 + 0.01 * lab)}"
+        for lab in range(4)
+        for width in (30, 50, 80)
+        for days in (0, 365)
+    ]
+    Path("aged.csv").write_text("\n".join(["series,bf,paste_length,concrete_strength,cycles,Pu", *rows]))
+    command("train durability aged.csv -o aged.json")
+    words = (
+        "predict durability --model aged.json --bf 50 --paste_length 200 --concrete_strength 30 --cycles 365"
+    )
+    retention = json.loads(command(f"{words} --json"))["retention"]
+    assert retention == pytest.approx(0.8, abs=0.02)
+    assert f"{retention:.4f}" in command(words)
+    assert "retention" in command("predict durability aged.csv --model aged.json").splitlines()[0]

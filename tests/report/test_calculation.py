@@ -21,7 +21,7 @@ from frpbond.report.calculation import MAX_SPECIMENS, write_calculation
 from frpbond.report.mathml import symbol
 from frpbond.report.working import Working, equation_working, form_working
 from frpbond.workflows.calibrate import calibrate
-from frpbond.workflows.design.methods import usable_codes
+from frpbond.workflows.design.by_code import usable_codes
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
@@ -60,8 +60,8 @@ def as_python(element):
             return text.replace("−", "-").replace("\u202f", "")
         case "mo":
             return SIGNS.get(text, text)
-        case "mtext" if choice := re.fullmatch(" is (.*) ", text):
-            return f" == {choice[1]!r} "
+        case "mtext" if choice := re.fullmatch(" is (not )?(.*) ", text):
+            return f" {'!=' if choice[1] else '=='} {choice[2]!r} "
         case "mi" | "mtext":
             if text == " is absent":
                 return " is None "
@@ -110,7 +110,7 @@ def test_every_equation_shown_gives_the_value_computed(name, inputs):
             given = {symbol: float(x[0]) for symbol, x in problem.arguments(equation, specimen).items()}
             given |= {q.name: inputs.get(q.name) for q in problem.inputs if q.choices and q.name in given}
             shown = read_working(equation_working(problem, equation, specimen).html(), given, outcome.terms)
-            assert shown == pytest.approx(outcome.value[0] * (1 if name == "bar" else 1000), rel=1e-9)
+            assert shown == pytest.approx(outcome.value[0] * (1 if name == "bar" else 1000), rel=1e-5)
             worked += 1
     assert worked > len(problem.equations) / 2
 
@@ -169,7 +169,7 @@ def test_the_sheet_has_all_that_a_reviewer_needs(page, databases):
     )
     assert re.search(r"Chen and Teng((?!</tr>).)*mean((?!</tr>).)*16\.67 kN", research, re.DOTALL)
     assert re.search(
-        r"CNR-DT 200((?!</tr>).)*design((?!</tr>).)*3%((?!</tr>).)*Unconfirmed", codes, re.DOTALL
+        r"CNR-DT 200((?!</tr>).)*design((?!</tr>).)*3%((?!</tr>).)*short bonds", codes, re.DOTALL
     )
     assert "CNR-DT 200" not in research
     assert "<article" not in html

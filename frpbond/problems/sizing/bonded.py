@@ -49,6 +49,7 @@ MASONRY = Sizing(
 FLEXURE = Sizing(
     optional=True,
     bare="M_bare",
+    code="aci-440-2r",
     rules=rules(
         _length,
         shown={"Le": "anchorage beyond the critical section"},

@@ -10,11 +10,16 @@ import numpy as np
 
 from frpbond.arrays import Array, Columns
 from frpbond.errors import InputError, option
-from frpbond.evaluate.reliability import MAX_BETA, MIN_BETA
+from frpbond.evaluate import reliability
+from frpbond.models.catalogue import find_model
 from frpbond.models.model import Model
+from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems import get_problem
+from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
-from frpbond.workflows.design.methods import ByCode, Method, find_method, usable_codes
+from frpbond.workflows.design.by_code import ByCode, codes, usable_codes
+from frpbond.workflows.design.from_tests import FromTests
+from frpbond.workflows.design.method import Method
 from frpbond.workflows.design.refusal import why_none
 from frpbond.workflows.design.result import Design
 from frpbond.workflows.design.search import Search
@@ -23,7 +28,7 @@ from frpbond.workflows.design.unknown import Unknown, find_unknown, span
 __all__ = ["Design", "design"]
 
 GAMMA = Quantity("gamma", "partial factor, which divides the resistance", "", (1, 100))
-BETA = Quantity("beta", "reliability index", "", (MIN_BETA, MAX_BETA))
+BETA = Quantity("beta", "reliability index", "", (reliability.MIN_BETA, reliability.MAX_BETA))
 STRESS = Quantity("stress", "stress to develop", "MPa", (1, 10_000))
 
 
@@ -48,12 +53,14 @@ def design(
     `minimum=False` waives the least length or ratio.
     """
     subject = get_problem(problem)
+    if not subject.solvable:
+        raise InputError(f"{problem} has no input that design can solve for")
     covs = {
         subject.quantity(name).name: _single(Quantity(f"the CoV of {name}", "CoV", "", (0, 1)), cov)
         for name, cov in (scatter or {}).items()
     }
     gamma, beta = (None if x is None else _single(q, x) for q, x in ((GAMMA, gamma), (BETA, beta)))
-    method = find_method(subject, model, gamma, beta, covs)
+    method = _method(subject, model, gamma, beta, covs)
     given = {name: x for name, x in ({"load": load, "ffu": ffu} | dict(inputs)).items() if x is not None}
     search = _search(method, given, solve, stress, minimum)
     if found := search.solve():
@@ -70,6 +77,33 @@ def design(
             )
     advice = f". These codes give an answer, as {option('--model CODE')}: {', '.join(answering)}"
     raise InputError(why_none(search) + advice * bool(answering))
+
+
+def _method(
+    problem: Problem,
+    model: str | Path | Model | None,
+    gamma: float | None,
+    beta: float | None,
+    scatter: Mapping[str, float],
+) -> Method:
+    if gamma and (beta or scatter):
+        raise InputError(f"give {option('--gamma G')} or a reliability index with its scatter, not both")
+    if model is None:
+        from_tests = (gamma or beta or scatter) and problem.shipped
+        model = RECOMMENDED if from_tests else problem.sizing.code or RECOMMENDED
+    if not isinstance(model, str) or model not in codes(problem):
+        beta = None if gamma else beta or reliability.BETA
+        return FromTests(
+            problem, find_model(problem.name, model), gamma, beta, None, {**problem.sizing.scatter, **scatter}
+        )
+    code = codes(problem)[model]
+    if code.unavailable:
+        raise InputError(f"{code.name} gives no design for {problem.name}: {code.unavailable}")
+    if beta or scatter:
+        raise InputError(
+            f"{code.name} has its own factors: a reliability index needs a model fitted to tests"
+        )
+    return ByCode.of(problem, code, gamma)
 
 
 def _search(
@@ -105,7 +139,10 @@ def _known(method: Method, unknown: Unknown, given: Mapping[str, Any]) -> dict[s
 
 def _needs(method: Method, unknown: Unknown, known: Columns) -> str:
     """The optional inputs that are lacking to solve for this unknown, in words."""
-    needed = map(method.problem.quantity, method.subject.sizing.needs.get(unknown.input, ()))
+    partners = (
+        [name for name in unknown.derivation.names if name != unknown.name] if unknown.derivation else []
+    )
+    needed = map(method.problem.quantity, (*method.subject.sizing.needs.get(unknown.input, ()), *partners))
     lacking = [f"{q.name}, the {q.meaning}" for q in needed if not known[q.name][0] > 0]
     return f"Solving for {unknown.name} needs {', and '.join(lacking)}" * bool(lacking)
 

@@ -28,7 +28,8 @@ def why_none(search: Search) -> str:
         [check.broken for check in scan.checks if check.name in (STRENGTH, STRESS)], axis=0
     )
     if not strong.any():
-        return _too_weak(search, usable)
+        within = usable & ~np.any([check.broken for check in limits], axis=0)
+        return _too_weak(search, within if within.any() else usable)
     check = max(limits, key=lambda check: check.broken[strong].sum())
     where = "" if method.code else " in the model's domain"
     return f"no {name}{where} carries the load within the limits: {_breach(check, strong)}"
@@ -63,6 +64,9 @@ def _too_weak(search: Search, usable: Mask) -> str:
     if scan.strength.value[usable].max() >= search.load:
         cap = scan.checks[1].at(best)
         return f"{start}: the FRP reaches {cap.quantity.show(cap.bound)} under {most}. Use more FRP, or a stronger one"
+    quantity, strength = scan.symbol("ffd")
+    if scan.stress[best] > strength[best]:
+        return f"{start}: the FRP reaches its design strength of {quantity.show(strength[best])} under {most}"
     with np.errstate(all="ignore"):
         curve = scan.strength.value if method.code else _medians(search)
     curve = np.where(scan.possible, curve, 0.0)

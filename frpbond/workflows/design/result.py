@@ -10,14 +10,13 @@ import numpy as np
 
 from frpbond.arrays import Columns
 from frpbond.equations.equation import Equation
-from frpbond.errors import option
-from frpbond.models.assumptions import behind, unused_inputs
+from frpbond.models.assumptions import unused_inputs
 from frpbond.models.model import Prediction
 from frpbond.problems.figure import Figure
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.units import SYSTEM, display_unit, display_value
 from frpbond.results import Tabular
-from frpbond.workflows.design.methods import Method
+from frpbond.workflows.design.method import Method
 from frpbond.workflows.design.search import DOMAIN, STRENGTH, STRESS, Check, Search, Trials
 
 GOVERNS = {
@@ -127,7 +126,7 @@ class Design(Tabular):
         unknown, rule, figures = self.search.unknown, self.method.rule, []
         if unknown.derivation and self.value:
             quantity = self.method.problem.quantity(unknown.input)
-            label = f"giving {unknown.input} = {unknown.derivation.rule}"
+            label = f"input {unknown.input} = {unknown.derivation.rule}"
             figures.append(Figure(replace(quantity, meaning=label), float(self.columns[unknown.input][0])))
         if rule and not self.without_frp:
             for name, label in rule.shown.items():
@@ -142,16 +141,15 @@ class Design(Tabular):
 
     @property
     def unused(self) -> list[str]:
-        """The inputs that were given, and have no effect."""
+        """The inputs that were given, and have no effect on the resistance."""
         return unused_inputs(self.method.problem, self.inputs_read, self.columns)
 
     @cached_property
     def inputs_read(self) -> set[str]:
         method, sizing = self.method, self.method.subject.sizing
-        limited = behind(method.problem, (limit.symbol for limit in sizing.requirements), self.columns)
         capped = {"ffu"} if method.caps_stress and sizing.area else set()
         derived = self.search.unknown.derivation.uses if self.search.unknown.derivation else ()
-        return {"load", *derived} | limited | capped | method.inputs_read(self.columns)
+        return {"load", *derived} | capped | method.inputs_read(self.columns)
 
     @property
     def assumptions(self) -> list[str]:
@@ -188,7 +186,9 @@ class Design(Tabular):
         text = GOVERNS.get(self.governs, f"The {self.governs} governs.")
         if self.without_minimum is None:
             return text
-        return f"{text} Without that limit, {self.solved} = {self.show(self.without_minimum)} would do."
+        if self.without_minimum == 0:
+            return f"{text} Strength alone needs none."
+        return f"{text} Strength alone needs {self.solved} = {self.show(self.without_minimum)}."
 
     def basis(self) -> str:
         """What the design rests on."""
@@ -198,7 +198,7 @@ class Design(Tabular):
         """What the engineer must still see to."""
         method, texts = self.method, []
         if method.subject.sizing.area and self.ffu is None and self.value and not self.code_checks_rupture:
-            texts.append(f"Rupture is not checked: give {option('--ffu MPa', 'ffu')}.")
+            texts.append("Rupture is not checked, since no ffu is given.")
         texts += [f"The {c.name} is waived, and not met." for c in self.checks if c.verdict == "waived"]
         texts += [f"Unconfirmed: {'; '.join(self.unconfirmed)}."] * bool(self.unconfirmed)
         return [*texts, method.subject.caution]
@@ -224,6 +224,9 @@ class Design(Tabular):
         caution = ", in part unconfirmed" * bool(self.unconfirmed)
         answer = f"{self.solved} = {self.show(self.value)} by {self.method.name}{caution}"
         return f"{answer}; utilisation {self.utilisation:.2f}, {self.governs} governs"
+
+    def remarks(self) -> list[str]:
+        return [self.what_governs(), self.basis(), *self.cautions()]
 
     def curve(self) -> tuple[np.ndarray, np.ndarray]:
         """Values of the unknown around the answer, ascending, and their design resistances or NaN."""

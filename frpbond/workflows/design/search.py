@@ -16,7 +16,7 @@ from frpbond.equations.equation import Limit, Terms
 from frpbond.problems.figure import sentence_case
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.units import equation_unit, factor
-from frpbond.workflows.design.methods import Method, Resistance
+from frpbond.workflows.design.method import Method, Resistance
 from frpbond.workflows.design.unknown import Unknown
 
 ROUNDING = 1e-9  # a value may miss a limit that it equals by this share
@@ -151,6 +151,8 @@ class Trials:
 
     def fault(self, row: int) -> str:
         """What rules out one trial."""
+        if self.values[row] == 0 and not self.strength.in_domain[row]:
+            return DOMAIN
         broken = (check.name for check in self.checks if check.broken[row] and not check.waived)
         return next(broken, DOMAIN if self.possible[row] else "least value")
 

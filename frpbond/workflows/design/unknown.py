@@ -89,8 +89,6 @@ def find_unknown(
     problem: Problem, solvable: tuple[str, ...], given: Collection[str], solve: str | None
 ) -> Unknown:
     """The one that is left out. Of a recorded pair, such as plies and t_ply, that is the other."""
-    if not solvable:
-        raise InputError(f"{problem.name} has no input that design can solve for")
     absent = [unknown for name in solvable if name not in given for unknown in _ways(problem, name, given)]
     chosen = [unknown for unknown in absent if solve in (None, unknown.name)]
     if len({unknown.input for unknown in absent}) == 1 and chosen:

@@ -37,6 +37,8 @@ def test_a_bar_without_a_load_develops_its_design_strength():
     assert frpbond.design("bar", ffu=600 / 0.85, **BAR).value == 774
     assert frpbond.design("bar", stress=100, **BAR).value == 320  # 20 diameters
     assert frpbond.design("bar", stress=600, solve="l_db", **BAR).value == 48.38
+    with pytest.raises(InputError, match="design strength of 595 MPa"):
+        frpbond.design("bar", stress=600, ffu=700, **BAR)
     with pytest.raises(InputError, match="needs c_db"):
         frpbond.design("bar", stress=600, db=16, fc=40, Ef=50)
 
@@ -84,6 +86,8 @@ def test_the_least_plies_of_a_beam_and_none_where_it_needs_none():
     assert (one.value, plies(1.01 * one.resistance).value) == (1, 2)
     figures = {figure.quantity.name: figure.value for figure in one.figures}
     assert figures["Le"] == pytest.approx(math.sqrt(165_000 * 0.2 / math.sqrt(34.5)))
+    with pytest.raises(InputError, match=r"the most is .* at plies = \d\d?,"):
+        plies(3 * bare)
     assert "shear and service limits are not checked" in one.cautions()[-1]
     assert one.table()["verdict"][0] == "met"
 

@@ -8,7 +8,7 @@ import pytest
 import frpbond
 from frpbond import InputError
 from frpbond.problems import get_problem
-from frpbond.workflows.design.methods import usable_codes
+from frpbond.workflows.design.by_code import usable_codes
 
 MEMBERS, LOADS = 4, (0.5, 0.8, 1.0, 1.3, 2.0)
 
