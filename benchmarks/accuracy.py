@@ -38,6 +38,7 @@ PEER_INPUTS = {
     "sheet": ("bc", "bf", "tf", "Lf", "fc", "Ef"),
     "shear": ("bw", "d", "a_d", "fc", "rho_f", "Ef", "rho_v", "Ev", "fv"),
     "bar": ("db", "fc", "Ef", "l_db", "c_db", "rib_height", "test"),
+    "flexure": ("b", "h", "d", "bf", "tf", "As", "As2", "fc", "fy", "ffu", "Ef"),
 }
 WHERE_ABSENT = {"c_db": 5.0, "rib_height": 0.0}  # for the peers and the equations
 NOT_LOGGED = ("rib_height", "test")

@@ -208,9 +208,9 @@ class Folded:
             partial(_fit_and_predict, recipe),
             [take(self.columns, rows) for _, rows in self.folds],
         )
-        start = time.perf_counter()
+        start = time.process_time()
         yield predict(self.trainings[0], unseen[0])
-        slow = time.perf_counter() - start > SLOW_FIT
+        slow = time.process_time() - start > SLOW_FIT
         yield from (executor.map if executor and slow else map)(predict, self.trainings[1:], unseen[1:])
 
 
