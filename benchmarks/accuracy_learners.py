@@ -217,7 +217,7 @@ def friedman(effort: Effort) -> Iterator[str]:
             known, new, seed = draw(count), draw(3000), number % SEEDS
             folded = Folded(problem, known, np.arange(count), series_folds(np.arange(count), 3))
             alone = [
-                Recipe(c.algorithm, {**c.settings, "base": "none"}, seed) for c in usual_candidates(problem)
+                Recipe(c.algorithm, {**c.settings, "base": "none"}, seed) for c in usual_candidates(inputs)
             ]
             best = min(alone, key=lambda recipe: rmse(known["y"], folded.held_out(recipe)))
             ours, theirs = (r.fit_each([folded.whole])[0].median(new) for r in (Recipe(seed=seed), best))

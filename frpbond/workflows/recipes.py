@@ -13,7 +13,7 @@ from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError, option
 from frpbond.evaluate.splits import Fold
 from frpbond.models.model import Model
-from frpbond.models.predictors.corrected.fitting import Candidate, fit_corrected, row_limit, usual_candidates
+from frpbond.models.predictors.corrected.fitting import Candidate, fit_corrected, row_limit
 from frpbond.models.predictors.learned import (
     ESTIMATORS,
     RECIPE_SETTINGS,
@@ -137,7 +137,7 @@ class Recipe:
         rows = row_limit(problem, self.settings.get("max_rows"))
         return fit_corrected(
             [training.residuals(log, rows) for training in trainings],
-            usual_candidates(problem) if self.name == RECOMMENDED else [Candidate(self.name, own)],
+            None if self.name == RECOMMENDED else Candidate(self.name, own),
             seeds,
             {name: value for name, value in self.settings.items() if name not in own},
         )

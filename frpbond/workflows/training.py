@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from frpbond.arrays import Columns, Indices
+from frpbond.models.predictors.corrected.fitting import probed
 from frpbond.models.predictors.corrected.residuals import Residuals
 from frpbond.models.predictors.effects import with_effects
 from frpbond.models.predictors.mechanics import MechanicsPredictor
@@ -40,9 +41,8 @@ class Training:
         if (log, max_rows) not in self._residuals:
             base = self.base(log)
             in_logarithms = base.relative if log is None else log
-            self._residuals[log, max_rows] = Residuals.of(
-                self.problem, base, in_logarithms, self.columns, self.series, max_rows
-            )
+            table = Residuals.of(self.problem, base, in_logarithms, self.columns, self.series, max_rows)
+            self._residuals[log, max_rows] = probed(table, bool(log)) if self.problem.from_table else table
         return self._residuals[log, max_rows]
 
     def with_extras(self, base: Predictor) -> Predictor:

@@ -7,9 +7,10 @@
 4. Repeat 2 and 3 in inner folds of unseen series. The correction's weight, from 0 to 1, is the slope of the
    held-out errors on the corrections that were predicted for them. So what does not carry over is turned down.
 
-The tests of a known problem are few and noisy, and its base has the main effects. A user's own table may be exact,
-and its base far out. So there the learner has its usual size and sees every input. It is also tried on the whole
-target, which may be simpler than what a poor base leaves, and the correction is then its departure from the base.
+That suits noisy tests and a base that has the main effects. But a user's own table may be exact, and its base far
+out. A quick learner probes for that in the inner folds. If it is so, the learner has its usual size and sees every
+input. It may then learn the whole target, which can be simpler than what a poor base leaves, and the correction is
+its departure from the base.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,7 +23,7 @@ from frpbond.arrays import take
 from frpbond.errors import InputError
 from frpbond.learn.base import Job
 from frpbond.models.predictors.corrected import CorrectedPredictor
-from frpbond.models.predictors.corrected.residuals import Residuals
+from frpbond.models.predictors.corrected.residuals import Probe, Residuals
 from frpbond.models.predictors.features import input_names, matrix, positive_floor
 from frpbond.models.predictors.learned import LearnedPredictor, fit_jobs, job_for, new_estimator
 from frpbond.problems.problem import Problem
@@ -54,14 +55,33 @@ class Candidate(NamedTuple):
     whole: bool = False
 
 
-def usual_candidates(problem: Problem) -> list[Candidate]:
-    """What `recommended` chooses from, where a problem has no form."""
-    if not problem.from_table:
-        return [Candidate(algorithm, {}) for algorithm in ("bayes", "elm", "mars", "m5")]
-    widths = {min(width, MAX_CANDIDATE_WEIGHTS // (len(problem.inputs) + 2)) for width in (2, 8)} - {0}
+class Trial(NamedTuple):
+    candidate: Candidate
+    weight: float
+    error: float  # in the inner folds
+
+
+RECOMMENDED_LEARNERS = ("bayes", "elm", "mars", "m5")
+PROBES = (Candidate("mars", {}), Candidate("elm", {"hidden": 100}))
+FAR_OUT = 0.7  # a base is, if a probe leaves less than this share of its squared error
+
+
+def usual_candidates(inputs: int) -> list[Candidate]:
+    """What `recommended` chooses from where a base is far out."""
+    widths = {min(width, MAX_CANDIDATE_WEIGHTS // (inputs + 2)) for width in (2, 8)} - {0}
     networks = [Candidate("bayes", {"hidden": width}) for width in sorted(widths)]
     splines = [Candidate("mars", {"max_degree": degree}) for degree in (1, 2)]
     return [*networks, Candidate("elm", {"ridge": 0.1}), *splines, Candidate("m5", {})]
+
+
+def probed(table: Residuals, in_logarithms: bool) -> Residuals:
+    """The table, with a probe if its base is far out. `in_logarithms` rules out a learner of the whole target."""
+    free = replace(table, probe=Probe())
+    (trial,) = _try([free], [_variants(PROBES, in_logarithms)], [0])
+    z = free.checked.whiten(free.checked.means)
+    if trial.error < FAR_OUT * (z @ z):
+        return replace(table, probe=Probe(trial.candidate.whole, trial.weight))
+    return table
 
 
 def row_limit(problem: Problem, given: Any) -> int:
@@ -74,34 +94,55 @@ def row_limit(problem: Problem, given: Any) -> int:
 
 
 def fit_corrected(
-    tables: Sequence[Residuals],
-    candidates: Sequence[Candidate],
-    seeds: Sequence[int],
-    settings: Mapping[str, Any],
+    tables: Sequence[Residuals], asked: Candidate | None, seeds: Sequence[int], settings: Mapping[str, Any]
 ) -> list[CorrectedPredictor]:
-    """For each table, the candidate that does best in its inner folds. `settings` are not the estimators'.
+    """For each table the learner that is `asked` for, or else the best in its inner folds.
 
-    All the inner fits go as one stack, and the final ones as another.
+    `settings` are those that are not the estimator's. The inner fits go as one stack, and the final ones as another.
     """
-    if tables[0].problem.from_table and not settings.get("log"):
-        candidates = [*candidates, *(candidate._replace(whole=True) for candidate in candidates)]
+
+    def candidates(table: Residuals) -> list[Candidate]:
+        if not table.probe:
+            return [asked] if asked else [Candidate(algorithm, {}) for algorithm in RECOMMENDED_LEARNERS]
+        if asked:
+            return [asked._replace(whole=table.probe.whole)]
+        return _variants(usual_candidates(len(table.problem.inputs)), bool(settings.get("log")))
+
     jobs: list[Job] = []
-    inner = [
-        [
-            [_unfitted(part, candidate, seed, jobs) for part, _ in table.inner_folds]
-            for candidate in candidates
-        ]
-        for table, seed in zip(tables, seeds, strict=True)
+    predictors = [
+        replace(_unfitted(table, best.candidate, seed, jobs), weight=best.weight, settings=dict(settings))
+        for table, best, seed in zip(
+            tables, _try(tables, list(map(candidates, tables)), seeds), seeds, strict=True
+        )
     ]
     fit_jobs(jobs)
-    jobs, predictors = [], []
-    for table, tried, seed in zip(tables, inner, seeds, strict=True):
-        weights, errors = zip(*(_judge(table, fits) for fits in tried), strict=True)
-        best = int(np.argmin(errors))
-        final = _unfitted(table, candidates[best], seed, jobs)
-        predictors.append(replace(final, weight=weights[best], settings=dict(settings)))
-    fit_jobs(jobs)
     return predictors
+
+
+def _variants(candidates: Sequence[Candidate], in_logarithms: bool) -> list[Candidate]:
+    return [*candidates, *(candidate._replace(whole=True) for candidate in candidates if not in_logarithms)]
+
+
+def _try(
+    tables: Sequence[Residuals], candidates: Sequence[list[Candidate]], seeds: Sequence[int]
+) -> list[Trial]:
+    """The best of each table's candidates. A lone one takes the weight of the table's probe, if it has one."""
+    jobs: list[Job] = []
+    inner = [
+        [[_unfitted(part, candidate, seed, jobs) for part, _ in table.inner_folds] for candidate in own]
+        if len(own) > 1 or not table.probe
+        else []
+        for table, own, seed in zip(tables, candidates, seeds, strict=True)
+    ]
+    fit_jobs(jobs)
+    best = []
+    for table, own, fits in zip(tables, candidates, inner, strict=True):
+        trials = [
+            Trial(candidate, *_judge(table, tried)) for candidate, tried in zip(own, fits, strict=False)
+        ]
+        untried = Trial(own[0], (table.probe or Probe()).weight, 0.0)
+        best.append(min(trials, key=lambda trial: trial.error, default=untried))
+    return best
 
 
 def _unfitted(table: Residuals, candidate: Candidate, seed: int, jobs: list[Job]) -> CorrectedPredictor:
@@ -111,7 +152,7 @@ def _unfitted(table: Residuals, candidate: Candidate, seed: int, jobs: list[Job]
     if candidate.whole:
         features, start = tuple(replace(f, log=False) for f in features), base.median(table.specimens)
         targets = start * np.exp(errors) if base.relative else start + errors
-    usual = {} if problem.from_table else SETTINGS.get(candidate.algorithm, {})
+    usual = {} if table.probe else SETTINGS.get(candidate.algorithm, {})
     estimator = new_estimator(candidate.algorithm, {**usual, **candidate.settings}, seed, len(features))
     # A feature that is not shown stays as a constant column, so a network can still be fine-tuned on it.
     rows, enough = (

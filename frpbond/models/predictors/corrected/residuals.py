@@ -27,6 +27,13 @@ class Signal(NamedTuple):
     errors: Array  # of the distinct specimens, less their series' levels
 
 
+class Probe(NamedTuple):
+    """How a quick learner did best, where it showed that the base is far out."""
+
+    whole: bool = False  # whether it learned the whole target
+    weight: float = 1.0
+
+
 @dataclass(frozen=True, eq=False)
 class Residuals:
     problem: Problem
@@ -35,6 +42,7 @@ class Residuals:
     columns: Columns
     series: Indices
     errors: Array
+    probe: Probe | None = None  # with one, a learner sees all of every input
 
     @classmethod
     def of(
@@ -73,7 +81,7 @@ class Residuals:
     def features(self) -> tuple[Feature, ...]:
         problem, columns, own = self.problem, self.specimens, self.problem.from_table
         return tuple(
-            feature.held(columns, 0.0 if own else TAIL)
+            feature.held(columns, 0.0 if self.probe else TAIL)
             for q in problem.usable_inputs(columns) or problem.inputs[:1]
             for feature in features_of(
                 q, columns[q.name], self.log and (own or q.extra or q.plausible[0] > 0)
@@ -82,8 +90,7 @@ class Residuals:
 
     @cached_property
     def signal(self) -> Signal:
-        """A user's own table shows all its features."""
-        everything = np.full(len(self.features), self.problem.from_table)
+        everything = np.full(len(self.features), self.probe is not None)
         if everything.all() and len(self.designs.starts) == 1:
             return Signal(everything, self.means)
         rows = matrix(self.features, self.specimens)
