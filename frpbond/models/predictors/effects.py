@@ -120,15 +120,16 @@ class Effects:
 
     def formula(self) -> list[str]:
         """A summand a line."""
-        return [
-            f"{'-' if weight < 0 else '+'} {abs(weight):.4g} * "
-            + (
+        lines = []
+        for feature, centre, weight in zip(self.features, self.centres, self.weights, strict=True):
+            term = (
                 f"({feature.label} {'+' if centre < 0 else '-'} {abs(centre):.4g})"
                 if centre
                 else feature.label
             )
-            for feature, centre, weight in zip(self.features, self.centres, self.weights, strict=True)
-        ]
+            remark = f"  # {feature.remark}" if feature.remark else ""
+            lines.append(f"{'-' if weight < 0 else '+'} {abs(weight):.4g} * {term}{remark}")
+        return lines
 
     def to_state(self) -> dict[str, Any]:
         arrays = {key: getattr(self, key).tolist() for key in ("centres", "weights", "errors")}

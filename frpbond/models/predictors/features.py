@@ -39,6 +39,12 @@ class Feature:
         shifted = f"{self.name} + {self.offset:g}" if self.offset else self.name
         return f"ln({shifted})" if self.log else shifted
 
+    @property
+    def remark(self) -> str:
+        """What its label leaves out."""
+        held = [] if self.low is None else [f"{self.name} held within {self.low:.4g} to {self.high:.4g}"]
+        return ", ".join(held + ([] if self.typical is None else [f"{self.typical:.4g} if absent"]))
+
     def values(self, columns: Columns) -> Array:
         """In operations that the tracer follows."""
         given = columns[self.name]

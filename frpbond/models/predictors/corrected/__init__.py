@@ -89,18 +89,14 @@ class CorrectedPredictor(Predictor):
     def describe(self) -> str:
         error = ("ln(y / base)" if self.relative else "y - base") if self.whole else "y"
         shift = f"{self.weight:.3g} * min(max({error}, {self.limits[0]:.3g}), {self.limits[1]:.3g})"
-        held = {
-            f.name: f" (held within {f.low:.4g} to {f.high:.4g})"
-            for f in self.learner.features
-            if f.low is not None
-        }
+        read = [feature for feature in self.learner.features if feature.name in self.read]
         lines = [
             "# the base",
             self.base.describe(),
             f"# the correction to {'multiply it by' if self.relative else 'add to it'}, from the learner's output y",
             f"correction = exp({shift})" if self.relative else f"correction = {shift}",
             self.learner.rules() or f"y = the output of {self.estimator!r}",
-            f"# y reads {', '.join(name + held.get(name, '') for name in self.read) or 'no input'}",
+            *(f"# y reads {feature.label}{', ' * bool(feature.remark)}{feature.remark}" for feature in read),
         ]
         return "\n".join(lines)
 
