@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice, zip_longest
+from itertools import compress, islice, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,39 +87,51 @@ class Sheet(ABC):
     hidden_rows: Sequence[int] = ()
     hides_percentages = False  # whether a cell shown as 1.2% looks like any other 0.012
 
+    @abstractmethod
+    def all_rows(self) -> Iterator[Sequence[Cell]]:
+        """Each row from the first, empty ones too."""
+
     def head(self, count: int) -> list[Row]:
         """The first rows that are not empty."""
-        return [within_limit(row, self.name) for row in islice(self.filled_rows(0), count)]
+        filled = (row for row in enumerate(self.all_rows(), 1) if not is_empty(row[1]))
+        return [(number, self._within_limit(number, cells)) for number, cells in islice(filled, count)]
 
     def blocks(self, after: int) -> Iterator[Block]:
         """The rows below row `after` that are not empty."""
-        rows = self.filled_rows(after)
+        rows = islice(self.all_rows(), after, None)
         while some := list(islice(rows, BLOCK_ROWS)):
-            numbers, cells = zip(*some, strict=True)
-            lengths = np.fromiter(map(len, cells), np.intp)
+            numbers, after = np.arange(len(some)) + after + 1, after + len(some)
+            lengths = np.fromiter(map(len, some), np.intp)
             if lengths.max() > MAX_COLUMNS:
-                cells = tuple(within_limit(row, self.name)[1] for row in some)
-            yield Block(np.array(numbers), list(zip_longest(*cells, fillvalue="")), lengths)
+                some = list(map(self._within_limit, numbers.tolist(), some))
+            columns: Sequence[Sequence[Cell]] = list(zip_longest(*some, fillvalue=""))
+            if not any(map(_is_full, columns)):
+                filled = [not is_empty(cells) for cells in some]
+                numbers, lengths = numbers[filled], lengths[filled]
+                columns = [list(compress(cells, filled)) for cells in columns]
+            if len(numbers):
+                yield Block(numbers, columns, lengths)
 
-    @abstractmethod
-    def filled_rows(self, after: int) -> Iterator[Row]: ...
+    def _within_limit(self, number: int, cells: Sequence[Cell]) -> Sequence[Cell]:
+        """A row without the empty cells that a spreadsheet may save up to its last column."""
+        if not is_empty(cells[MAX_COLUMNS:]):
+            raise InputError(
+                f"{self.name}, row {number}: more than the limit of {MAX_COLUMNS:,} columns: remove those not needed"
+            )
+        return cells[:MAX_COLUMNS]
 
 
-def within_limit(row: Row, name: str) -> Row:
-    """A row without the empty cells that a spreadsheet may save up to its last column."""
-    number, cells = row
-    if not is_empty(cells[MAX_COLUMNS:]):
-        raise InputError(
-            f"{name}, row {number}: more than the limit of {MAX_COLUMNS:,} columns: remove those not needed"
-        )
-    return number, cells[:MAX_COLUMNS]
+def _is_full(column: Sequence[Cell]) -> bool:
+    """Whether a column surely has no empty cell, so that its rows need no look."""
+    try:
+        text = "".join(column)
+    except TypeError:
+        return str not in set(map(type, column))
+    return text.isascii() and text.isprintable() and all(map(str.strip, column))
 
 
 def is_empty(cells: Sequence[Cell]) -> bool:
-    for cell in cells:  # noqa: SIM110  (this runs for every row, and any() takes thrice as long)
-        if cell != "" and (not isinstance(cell, str) or cell[0].isalnum() or tidy(cell)):
-            return False
-    return True
+    return cells.count("") == len(cells) or not any(cell != "" and tidy(cell) for cell in cells)
 
 
 def as_text(cell: Cell, decimal: str = ".") -> str:

@@ -7,11 +7,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice, tee
 from typing import Any
 
 from frpbond.errors import InputError
-from frpbond.tables.cells import Dialect, Row, Sheet, is_empty, within_limit
+from frpbond.tables.cells import Block, Dialect, Sheet
 from frpbond.tables.limits import MAX_CELLS, MAX_LINE_BYTES, MAX_ROWS, too_many_cells
 from frpbond.tables.options import flag
 
@@ -42,38 +43,39 @@ class TextSheet(Sheet):
         self.dialect = dialect
         self._content = content
         self._style: dict[str, Any] = {"delimiter": dialect.separator, "skipinitialspace": spaced}
+        self._checked = False
 
-    def head(self, count: int) -> list[Row]:
-        # Under the wrong separator, quotation marks seem to be misplaced.
-        return [within_limit(row, self.name) for row in islice(self._rows(0, check_quotes=False), count)]
+    def all_rows(self) -> Iterator[list[str]]:
+        # Under the wrong separator, quotation marks seem to be misplaced. The right one is checked in `blocks`.
+        with suppress(csv.Error):
+            yield from csv.reader(self._lines(), **self._style)
 
-    def filled_rows(self, after: int) -> Iterator[Row]:
-        return self._rows(after, check_quotes=True)
+    def blocks(self, after: int) -> Iterator[Block]:
+        if not self._checked:
+            self._check_quotes()
+            self._checked = True
+        return super().blocks(after)
 
-    def _rows(self, after: int, check_quotes: bool) -> Iterator[Row]:
-        lines: list[str] = []
-        number = int(self.dialect.separator_line)
-        try:
-            for cells in csv.reader(self._lines(lines), **self._style):
-                if check_quotes and len(lines) > 1:
-                    self._check_line_breaks(lines, len(cells))
-                lines.clear()
-                number += 1
-                if number > after and not is_empty(cells):
-                    yield number, cells
-        except csv.Error:
-            if check_quotes:
-                raise InputError(
-                    f'{self.name}, row {number + 1}: a cell opens with a quotation mark (") that is not '
-                    "closed, or is too long to read: remove the mark, or close it"
-                ) from None
-
-    def _lines(self, seen: list[str]) -> Iterator[str]:
+    def _lines(self) -> Iterator[str]:
         file = io.TextIOWrapper(io.BytesIO(self._content), self.dialect.encoding, newline="")
         file.read(self.dialect.byte_order_mark)
-        for line in islice(file, self.dialect.separator_line, None):
-            seen.append(line)
-            yield line
+        return chain([""] * self.dialect.separator_line, islice(file, self.dialect.separator_line, None))
+
+    def _check_quotes(self) -> None:
+        if b'"' not in self._content and max(map(len, self._lines())) < csv.field_size_limit():
+            return
+        lines, copy = tee(self._lines())
+        reader, number, done = csv.reader(lines, **self._style), 1, 0
+        try:
+            for cells in reader:
+                if len(own := list(islice(copy, reader.line_num - done))) > 1:
+                    self._check_line_breaks(own, len(cells))
+                number, done = number + 1, reader.line_num
+        except csv.Error:
+            raise InputError(
+                f'{self.name}, row {number}: a cell opens with a quotation mark (") that is not '
+                "closed, or is too long to read: remove the mark, or close it"
+            ) from None
 
     def _check_line_breaks(self, lines: list[str], width: int) -> None:
         """A stray quotation mark would swallow the rows below it."""

@@ -122,6 +122,7 @@ class Matcher:
             if unit := self._split(self.chosen.get(name, ""), layout.titles)[1]:
                 factor(unit, quantity.unit)
                 return Column(index, f"{split_title(title).name or name} ({unit})", quantity, find_unit(unit))
+            title = title if quantity.choices else layout.title_with_unit(index)
             stated = self._names.stated_unit(title, quantity)
         except InputError as error:
             theirs = f"{reference(index, layout.titles)} ({quantity.unit or '-'})"

@@ -34,6 +34,15 @@ class Layout(NamedTuple):
     def blocks(self) -> Iterator[Block]:
         return self.sheet.blocks(self.end)
 
+    def title_with_unit(self, index: int) -> str:
+        """With what a row of units says above it, if there is one."""
+        over = self.groups[index]
+        return (
+            _joined(self.titles[index], over)
+            if over and self.units[index : index + 1] == [over]
+            else self.titles[index]
+        )
+
     def examples(self, index: int) -> list[Cell]:
         """The first values of a column."""
         return [row[index] for row in self.sample if index < len(row) and not is_absent(row[index])]
@@ -136,9 +145,9 @@ def _layout(sheet: Sheet, head: list[Row], position: int, recognise: Recogniser)
 
 
 def _is_units_row(cells: Sequence[Cell]) -> bool:
-    """Its first cell may say so in words."""
-    texts = [text for cell in cells if (text := tidy(cell))]
-    return sum(bool(bare_unit(text)) for text in texts) >= max(2, len(texts) - 1 - texts.count("-"))
+    """It may also have a label, and units that are not known."""
+    texts = [tidy(cell) for cell in cells if not is_absent(cell)]
+    return sum(bool(bare_unit(text)) for text in texts) >= max(2, 0.6 * len(texts))
 
 
 def _groups(above: list[str], width: int) -> list[str]:

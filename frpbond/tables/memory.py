@@ -1,13 +1,13 @@
 """A mapping or a data frame of columns as a sheet, so that it is read as a file would be."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from frpbond.errors import InputError
-from frpbond.tables.cells import Cell, Row, Sheet, is_empty
+from frpbond.tables.cells import Cell, Sheet
 
 
 class MemorySheet(Sheet):
@@ -25,9 +25,8 @@ class MemorySheet(Sheet):
         if not self._columns or self._columns[0].ndim != 1:
             raise InputError("give a file's path, or a mapping from names to columns of equal length")
 
-    def filled_rows(self, after: int) -> Iterator[Row]:
-        cells = chain([self._titles], zip(*map(_cells, self._columns), strict=True))
-        return (row for row in enumerate(cells, 1) if row[0] > after and not is_empty(row[1]))
+    def all_rows(self) -> Iterator[Sequence[Cell]]:
+        return chain([self._titles], zip(*map(_cells, self._columns), strict=True))
 
 
 def _cells(column: np.ndarray) -> Iterable[Cell]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from frpbond.arrays import Array, Indices, Mask, take
 from frpbond.problems.recorded import Derivation
+from frpbond.problems.units import factor
 from frpbond.tables.cells import Block, Row, Unreadable, as_text, is_empty, quoted, tidy
 from frpbond.tables.faults import Faults
 from frpbond.tables.inputs import Inputs
@@ -39,7 +40,8 @@ class RowReader:
         self._problem = inputs.problem
         self._readers = readers
         self._vouched = vouched
-        self._numeric = [r.column.quantity.name for r in readers if not r.column.quantity.choices]
+        numeric = (column for column in inputs.columns if not column.quantity.choices)
+        self._numeric = {c.quantity.name: factor(c.unit_read, c.quantity.unit) for c in numeric}  # the scale
         self._places = {column.quantity.name: column.place for column in inputs.columns}
         taken = {column.position for column in inputs.columns} | layout.beside
         others = [i for i in range(len(layout.titles)) if i not in taken and layout.examples(i)]
@@ -119,7 +121,7 @@ class RowReader:
             named = (p for p, name in enumerate(labels[0]) if self._summary_name.match(f"\n{tidy(name)}\n"))
             found = {p: f"{quoted(labels[0][p])} seems to sum up other rows" for p in named}
         if len(self._numeric) > 1:
-            numbers = np.column_stack([values[name] for name in self._numeric])
+            numbers = np.column_stack([values[name] / scale for name, scale in self._numeric.items()])
             gaps = np.diff(block.rows, prepend=block.rows[0]) > 1
             for p, (statistic, count) in find_summaries(numbers, labels, skip, gaps, self._tests).items():
                 found[p] = (

@@ -19,6 +19,8 @@ WINDOW = 20  # every row is held against so many rows above it, and a likely one
 MAX_RUN = 6  # of summary rows, one under another
 MIN_CERTAIN_COLUMNS = 5  # in a narrower table, small whole numbers add up by chance
 
+_WORD = re.compile(r"[^\W\d_]+")
+
 
 class Summary(NamedTuple):
     statistic: str
@@ -30,9 +32,9 @@ def find_summaries(
 ) -> dict[int, Summary]:
     """The summary rows, by position.
 
-    `values` has the measured result in its last column if these are `tests`. Among specimens to predict only
-    totals count, since a mean may well be a case. `labels` are the columns that may name the rows, and `gaps`
-    marks the rows that follow an empty one.
+    `values` are as they were written, with the measured result in the last column if these are `tests`. Among
+    specimens to predict only totals count, since a mean may well be a case. `labels` are the columns that may
+    name the rows, and `gaps` marks the rows that follow an empty one.
     """
     usable = np.flatnonzero(~unusable & np.isfinite(values[:, -1]))
     values, gaps = np.nan_to_num(values[usable]), gaps[usable]
@@ -123,11 +125,13 @@ def _near(written: Array, exact: Array) -> Mask:
 
 
 def _rounding(written: Array) -> Array:
-    """How far a number may be from what was rounded to it: to three digits or, below 10, to two."""
+    """Half of each number's last digit, but at most 5%. A whole number may have lost a decimal 0."""
     size = np.abs(written)
-    last_digit = np.where(size >= 1, 0.1, 0.01)
-    short = (size >= 0.1) & (np.abs(written / last_digit - np.round(written / last_digit)) < 1e-9)
-    return np.maximum(0.005 * size, 0.501 * last_digit * short)
+    half = np.full(size.shape, 5e-7)
+    for decimals in range(5, 0, -1):
+        half[np.abs(size - np.round(size, decimals)) < 1e-9] = 0.501 * 10.0**-decimals
+    whole = np.abs(size - np.round(size)) < 1e-9
+    return np.minimum(np.where(whole, np.maximum(half, np.minimum(0.005 * size, 0.501)), half), 0.05 * size)
 
 
 def _breaks_pattern(labels: Sequence[Sequence[Cell]], *rows: int) -> bool:
@@ -135,8 +139,11 @@ def _breaks_pattern(labels: Sequence[Sequence[Cell]], *rows: int) -> bool:
     for index, cells in enumerate(labels):
         own, *others = (tidy(cells[row]) for row in rows)
         if all(others) and (index == 0 or others[0] != others[1]):
-            stem, *stems = (re.sub(r"[\W\d_]+|\b\w\b", "", name) for name in (own, *others))
-            if _shape(own) not in map(_shape, others) or (len(stems[0]) > 3 and stem != stems[0] == stems[1]):
+            words, first, second = (set(_WORD.findall(name)) for name in (own, *others))
+            new = words - first - second
+            if _shape(own) not in map(_shape, others) and (new or not any(map(str.isdigit, own))):
+                return True
+            if first & second and any(len(word) > 3 for word in new):  # as "Mean 1" after "Beam 2"
                 return True
     return False
 
@@ -146,5 +153,5 @@ def _shape(name: str) -> str:
     >>> _shape("B12-a"), _shape("Mean 1"), _shape("SD")
     ('a9-a', 'W 9', 'w')
     """
-    letters = re.sub(r"[^\W\d_]+", lambda word: "awwW"[min(len(word[0]), 4) - 1], name)
+    letters = _WORD.sub(lambda word: "awwW"[min(len(word[0]), 4) - 1], name)
     return re.sub(r"\d+", "9", letters)

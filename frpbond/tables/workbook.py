@@ -11,7 +11,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from frpbond.errors import InputError
-from frpbond.tables.cells import Cell, Row, Sheet, is_empty, quoted, tidy
+from frpbond.tables.cells import Cell, Sheet, is_empty, quoted, tidy
 from frpbond.tables.limits import MAX_BYTES
 from frpbond.tables.markup import Markup, ods_markup, xlsx_markup
 from frpbond.tables.titles import bare_unit
@@ -20,7 +20,7 @@ from frpbond.tables.titles import bare_unit
 def read_sheet(path: str | Path, sheet: str | None = None) -> list[list[Cell]]:
     """The rows of a sheet (by default the first), from cell A1. An empty cell is ""."""
     book = Workbook(Path(path).read_bytes(), str(path))
-    return list(book.sheet(sheet or book.visible[0]).rows())
+    return list(book.sheet(sheet or book.visible[0]).all_rows())
 
 
 def excel_module(name: str) -> Any:
@@ -86,7 +86,7 @@ class WorkbookSheet(Sheet):
         self._cells = cells
         self._markup = markup
 
-    def rows(self) -> Iterator[list[Cell]]:
+    def all_rows(self) -> Iterator[list[Cell]]:
         """Each row from A1, as a person reads it: an error as its text, and a merged cell in each of its places."""
         error, markup = excel_module("python_calamine").CellError, self._markup
         margin = [""] * (self._cells.start or (0, 0))[1]
@@ -109,9 +109,6 @@ class WorkbookSheet(Sheet):
                     if index <= last:
                         row[column] = value
             yield row
-
-    def filled_rows(self, after: int) -> Iterator[Row]:
-        return (row for row in enumerate(self.rows(), 1) if row[0] > after and not is_empty(row[1]))
 
 
 def _open_archive(content: bytes, name: str) -> ZipFile:

@@ -54,7 +54,7 @@ def write_table(
 
         untyped = len(origin.titles) if origin and origin.sheet.dialect else 0
         write_workbook(path, titles, parts, count, untyped, origin.decimal if origin else ".")
-    elif path.suffix.lower() in (*WORKBOOK_SUFFIXES, ".json", ".html", ".pdf", ".png", ".svg"):
+    elif path.suffix.lower() in (*WORKBOOK_SUFFIXES, ".json", ".html", ".tex", ".md", ".pdf", ".png", ".svg"):
         raise InputError(f"cannot write {path}: end its name in .xlsx or .csv")
     else:
         _write_csv(path, chain([[[title] for title in titles]], parts), origin)

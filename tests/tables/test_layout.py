@@ -103,6 +103,7 @@ def test_units_above_or_below_the_header_convert(read, header):
 
 
 def test_unknown_or_contradicting_unit_in_a_units_row(refusal):
+    assert "'kgf/cm2' is not a unit of stress" in refusal("Units,mm,kgf/cm2,mm,GPa,mm,mm\n\n" + CLEAN)
     assert "'kgf/cm2' is not a unit of stress" in refusal(HEADER + ",mm,kgf/cm2,mm,GPa,mm,mm\n" + ROWS)
     assert "both mm and in" in refusal(HEADER.replace("bc", "bc (mm)") + ",in,MPa,mm,GPa,mm,mm\n" + ROWS)
 

@@ -38,6 +38,7 @@ def test_rows_columns_and_line_length(refusal):
     assert "row 202: more than the limit" in refusal(HEADER + ROW * 200 + "1," * MAX_COLUMNS + ROW)
     assert "1,000,000 characters" in refusal("x" * 2 * MAX_LINE_BYTES)
     assert "quotation mark" in refusal(HEADER + ROW + '"' + ROW * 50_000)
+    assert "row 3" in refusal(HEADER + ROW + "x" * 200_000 + "\n" + ROW)
 
 
 def test_cells(refusal, monkeypatch):

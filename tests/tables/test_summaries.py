@@ -35,6 +35,13 @@ def test_a_statistic_in_any_language(read, name, load):
 def test_a_test_that_happens_to_be_the_mean(read):
     assert kept(read, replicates(("A1", 12), ("A2", 13), ("A3", 12.5), ("B1", 12.5))) == [2, 3, 4, 5]
     assert kept(read, replicates(("A1", 12), ("A2", 13), ("retest", 14.1))) == [2, 3, 4]
+    assert kept(read, replicates(("W-1", 12), ("W-2", 13), ("W-3.1", 12.5))) == [2, 3, 4]
+    assert kept(read, replicates(("A1", 12), ("A2", 13), ("retest", 12.52))) == [2, 3, 4]
+
+
+def test_a_rounded_mean_in_another_unit(read):
+    text = replicates(("Beam 1", 2.7), ("Beam 2", 3.0), ("Beam 3", 2.8), ("Snitt 1", 2.83))
+    assert kept(read, text.replace("Pu", "Pu (kip)")) == [2, 3, 4]
 
 
 def test_an_unrounded_mean_needs_no_name(read):
