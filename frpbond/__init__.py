@@ -10,7 +10,7 @@ Each function does what the command of its name does.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from frpbond.api import (

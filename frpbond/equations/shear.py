@@ -29,9 +29,10 @@ def stirrup_limits(*, Ev: Value, fv: Value, bend_radius: Value = 3) -> Terms:
     return {"ffb": ffb, "ffv": ffv, "rho_min": _per(0.35, ffv)}
 
 
+@np.errstate(divide="ignore", invalid="ignore")
 def _per(value: Value, stirrups: Value) -> Value:
     """A value over a property of the stirrups; 0 where there are none."""
-    return np.where(stirrups > 0, value / np.maximum(stirrups, 1e-9), 0.0)
+    return np.where(stirrups > 0, np.divide(value, stirrups), 0.0)
 
 
 def _cracked(fc: Value, rho_f: Value, Ef: Value) -> Terms:

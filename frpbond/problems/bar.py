@@ -75,7 +75,7 @@ def _assume(specimen: Specimen) -> Iterator[str]:
 
 def _assume_in_design(specimen: Specimen) -> Iterator[str]:
     if math.isnan(specimen["position"]):
-        yield "a bottom bar: one cast over more than 300 mm of concrete is a top bar, and is weaker"
+        yield f"a bottom bar: one cast over more than {INPUTS[0].show(300, 3)} of concrete is a top bar, and is weaker"
     yield from _assume(specimen)
 
 

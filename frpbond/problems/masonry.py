@@ -91,10 +91,10 @@ def _assume_for_cnr(specimen: Specimen) -> Iterator[str]:
 
 def _assume(specimen: Specimen) -> Iterator[str]:
     fc = masonry_compressive_strength(ft=specimen["fut"])["fc"]
-    yield f"compressive strength fc = (fut / 0.53)^2 = {fc:.3g} MPa"
+    yield f"compressive strength fc = (fut / 0.53)^2 = {INPUTS[1].show(fc, 3)}"
     if specimen["fut"] > masonry_fits.MARS_CLIFF:
-        cliff = masonry_fits.MARS_CLIFF
-        yield f"that kamgar-mars holds above fut = {cliff} MPa, where it plunges: do not rely on it"
+        cliff = INPUTS[1].show(masonry_fits.MARS_CLIFF)
+        yield f"that kamgar-mars holds above fut = {cliff}, where it plunges: do not rely on it"
     yield from _assume_for_cnr(specimen)
 
 

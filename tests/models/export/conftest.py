@@ -54,6 +54,15 @@ SHEAR_RANGES = {
     "Ev": (35, 150),
     "fv": (500, 1500),
 }
+FLEXURE_RANGES = {"b": (200, 300), "h": (400, 450), "d": (340, 380), "bf": (50, 200), "tf": (0.2, 2)}
+FLEXURE_RANGES |= {"As": (400, 2000), "fc": (20, 60), "fy": (400, 500), "ffu": (900, 3500), "M0": (1, 30)}
+FLEXURE_RANGES |= {
+    "As2": (50, 300),
+    "d2": (30, 50),
+    "fy2": (300, 500),
+    "b_flange": (400, 900),
+    "h_flange": (50, 120),
+}
 
 
 class Case(NamedTuple):
@@ -86,7 +95,7 @@ def agree(found, wanted):
 def generated(name, rows, rng):
     """Specimens with some optional inputs absent, and a strength that jumps with the last required input."""
     problem = custom_problem(AWKWARD, "y <b>") if name == "custom" else get_problem(name)
-    ranges = SHEAR_RANGES if name == "shear" else problem.tested_ranges
+    ranges = {"shear": SHEAR_RANGES, "flexure": FLEXURE_RANGES}.get(name, problem.tested_ranges)
     columns = {}
     for q in problem.inputs:
         if q.choices:

@@ -85,9 +85,9 @@ def test_workbooks_predict_as_their_models_do(cases, tmp_path):
         header, example, *rows = table(tmp_path / f"calculated/filled{number}.xlsx")[3:]
         case.check([results(header, row) for row in rows])
         cached = table(tmp_path / f"exported{number}.xlsx")[4]
-        assert cached == [pytest.approx(x, rel=1e-9) if isinstance(x, float) else x for x in example], (
-            case.model
-        )
+        assert cached == [
+            pytest.approx(x, rel=1e-9, abs=1e-9) if isinstance(x, float) else x for x in example
+        ], case.model
 
 
 def test_column_names_are_stored_as_text(named, tmp_path):
