@@ -110,7 +110,7 @@ def test_the_size_of_the_batches_does_not_matter(estimator, monkeypatch):
     X = np.column_stack([rng.random((200, 2)), rng.integers(0, 4, 200)])
     y = np.sin(5 * X[:, 0]) * X[:, 2] + X[:, 1] + rng.normal(0, 0.1, 200)
     expected = estimator().fit(X, y).predict(X)
-    for name in ("mars.knots.MAX_VALUES", "m5.models.BATCH"):
+    for name in ("mars.knots.MAX_VALUES", "m5.models.BATCH", "m5.models.MAX_VALUES", "m5.splits.MAX_VALUES"):
         monkeypatch.setattr(f"frpbond.learn.{name}", 50)
     np.testing.assert_allclose(estimator().fit(X, y).predict(X), expected, atol=1e-10)
 

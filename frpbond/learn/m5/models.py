@@ -37,12 +37,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import Array
-from .splits import GrownTree, Indices, Mask
+from .splits import MAX_VALUES, GrownTree, Indices, Mask
 
 RANK_TOLERANCE = 1e-8  # an input adds no rank if no more than this share of its variance is new
 ROUNDING = 1e-12  # the least mean square, as a share of the target's variance
 TIE = 1e-9  # errors within this share of each other are equal
-BATCH = 65_536  # values at a time, which bounds the padding of small nodes to the size of large ones
+BATCH = 65_536  # values of A at a time, which bounds the padding of small nodes to the size of large ones
 
 
 class NodeModels(NamedTuple):
@@ -64,13 +64,16 @@ def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask, ridge: f
     penalties = ridge * table[:-1].var(axis=1)
     models = NodeModels(np.zeros((nodes, inputs + 1)), np.empty(nodes), np.empty(nodes, dtype=np.intp))
     largest_first = np.argsort(-tree.size[:nodes], kind="stable")
-    for part in _batches(np.minimum(tree.size[largest_first], inputs + 1) ** 2):  # a bound on the size of A
+    for part in _batches(
+        np.minimum(tree.size[largest_first], inputs + 1) ** 2, BATCH
+    ):  # a bound on the size of A
         batch = largest_first[part]
         # Each node's allowed inputs come first. Others pad the list, and are never swept in.
         chosen = np.argsort(~allowed[batch], axis=1, kind="stable")[:, : allowed[batch].sum(axis=1).max()]
         columns, n = np.column_stack([chosen, np.full(len(batch), inputs)]), tree.size[batch]
         parts = [
-            moments(table, columns[s], tree.first[batch[s]], n[s]) for s in _batches(n * columns.shape[1])
+            moments(table, columns[s], tree.first[batch[s]], n[s])
+            for s in _batches(n * columns.shape[1], MAX_VALUES)
         ]
         means, A = map(np.concatenate, zip(*parts, strict=True))
         inside, s2 = least_squares(A.copy(), allowed[batch[:, None], chosen], n)
@@ -81,11 +84,11 @@ def fit_node_models(X: Array, y: Array, tree: GrownTree, allowed: Mask, ridge: f
     return models
 
 
-def _batches(sizes: Indices) -> Iterator[slice]:
-    """Runs of items of falling size, each of up to BATCH values when padded to the size of its first."""
+def _batches(sizes: Indices, limit: int) -> Iterator[slice]:
+    """Runs of items of falling size, each of up to `limit` values when padded to the size of its first."""
     start = 0
     while start < len(sizes):
-        end = start + max(1, BATCH // int(sizes[start]))
+        end = start + max(1, limit // int(sizes[start]))
         yield slice(start, end)
         start = end
 

@@ -43,6 +43,7 @@ LEAF = -1  # in place of an input or a child
 END_PARTS, END_HANDICAP = 5, 0.05  # a cut within a fifth of an end loses this much of (2)
 MIN_VARIANCE = 1e-8  # of a side, as a share of its node's
 ROUNDING = 1e-9  # a deviation of the standardised target, or a difference in (2), that means nothing
+MAX_VALUES = 16_384  # in an intermediate array; larger ones cost a quarter of a fit in page faults
 
 
 class GrownTree:
@@ -95,11 +96,15 @@ class Level:
         b = n - a
         smaller = np.minimum(a, b)
         handicap = np.where(smaller >= min_leaf, END_HANDICAP * (END_PARTS * smaller < n), np.inf)
-        z = z.take(self.order)
-        S2, T = z.cumsum(axis=1) ** 2, (z * z - 1).cumsum(axis=1)
-        left = np.sqrt(np.maximum(a * (a + T) - S2, MIN_VARIANCE * a * a))
-        right = np.sqrt(np.maximum(b * (b - T) - S2, MIN_VARIANCE * b * b))
-        return 1 - handicap - (left + right) / n  # (2)
+        min_left, min_right = MIN_VARIANCE * a * a, MIN_VARIANCE * b * b
+        reductions, step = np.empty(self.order.shape), max(1, MAX_VALUES // len(n))
+        for inputs in (slice(first, first + step) for first in range(0, len(self.order), step)):
+            sorted_z = z.take(self.order[inputs])
+            S2, T = sorted_z.cumsum(axis=1) ** 2, (sorted_z * sorted_z - 1).cumsum(axis=1)
+            left = np.sqrt(np.maximum(a * (a + T) - S2, min_left))
+            right = np.sqrt(np.maximum(b * (b - T) - S2, min_right))
+            reductions[inputs] = 1 - handicap - (left + right) / n  # (2)
+        return reductions
 
     def forbid_ties(self, reductions: Array, tied_columns: dict[int, Array]) -> None:
         """No cut may fall between equal values of an input."""
@@ -107,7 +112,9 @@ class Level:
             x = column.take(self.order[j])
             np.putmask(reductions[j, :-1], x[:-1] == x[1:], -np.inf)
 
-    def best_cuts(self, reductions: Array) -> Cuts:
+    def best_cuts(self, z: Array, min_leaf: int, tied_columns: dict[int, Array]) -> Cuts:
+        reductions = self.reductions(z, min_leaf)
+        self.forbid_ties(reductions, tied_columns)
         by_input = np.maximum.reduceat(reductions, self.starts, axis=1)  # inputs by nodes
         best = by_input.max(axis=0)
         inputs = (by_input >= best - ROUNDING).argmax(axis=0)  # of equals, the first
@@ -143,9 +150,7 @@ def grow(X: Array, y: Array, min_leaf: int, min_deviation: float, max_depth: int
     nodes = np.flatnonzero(deviations)  # the root, unless y is constant
 
     while len(nodes) and len(tree.levels) != max_depth:
-        reductions = level.reductions(z, min_leaf)
-        level.forbid_ties(reductions, tied_columns)
-        inputs, left_sizes, rows = level.best_cuts(reductions)
+        inputs, left_sizes, rows = level.best_cuts(z, min_leaf, tied_columns)
         tree.rows[tree.first[nodes][level.node] + level.rank] = rows
         has_cut = left_sizes > 0
         tree.split(X, nodes[has_cut], inputs[has_cut], left_sizes[has_cut])
