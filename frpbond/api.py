@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from frpbond.workflows.compare import Comparison
     from frpbond.workflows.design import Design
     from frpbond.workflows.explain import Explanation
+    from frpbond.workflows.nearest import NearestTests
     from frpbond.workflows.papers.result import PaperResult
     from frpbond.workflows.study import Results
 
@@ -61,6 +62,16 @@ def predict(
 
     table = read_table(found.problem, specimens, reading, where=where, inputs=inputs, with_target=False)
     return found.predict_specimens(table)
+
+
+def nearest(prediction: Prediction, row: int = 0, count: int = 5) -> "NearestTests":
+    """The published tests most like one specimen of a prediction. It needs the literature databases.
+
+    For example, `nearest(predict("bar", db=12, fc=40, Ef=50, l_db=5)).to_frame()` has a row for each of five tests.
+    """
+    from frpbond.workflows.nearest import nearest_tests
+
+    return nearest_tests(prediction.model.problem, prediction.columns, row, count)
 
 
 def train(

@@ -172,7 +172,7 @@ def test_a_message_names_the_keyword_and_no_flag(tests, call, keyword):
 
 def test_each_command_has_a_function_and_each_name_an_example():
     assert set(COMMANDS) - {"audit", "data"} < set(frpbond.__all__)
-    for name in set(frpbond.__all__) - {"InputError"}:
+    for name in set(frpbond.__all__) - {"InputError", "nearest"}:  # its example needs the databases
         assert doctest.DocTestParser().get_examples(inspect.getdoc(getattr(frpbond, name))), name
 
 
@@ -201,3 +201,10 @@ def test_imports_run_one_way():
                     assert not (node.module or "").startswith(
                         tuple(f"frpbond.{up}" for up in layers[:depth])
                     ), path
+
+
+def test_the_nearest_tests_are_like_the_specimen(databases):
+    plain = frpbond.predict("shear", bw=200, d=250, a_d=3, fc=40, rho_f=0.012, Ef=50)
+    frame = frpbond.nearest(plain, count=4).to_frame()
+    assert frame.rho_v.tolist() == [0] * 4
+    assert frame.distance.is_monotonic_increasing

@@ -388,12 +388,6 @@ class Prediction(Tabular):
 
         return draw_prediction(path, self, width)
 
-    def nearest(self, row: int = 0, count: int = 5) -> Any:
-        """The published tests most like one specimen, as a table."""
-        from frpbond.workflows.nearest import nearest_tests
-
-        return nearest_tests(self.model.problem, self.columns, row, count)
-
     def remarks(self) -> list[str]:
         return list(self.model.problem.notes)
 
