@@ -9,6 +9,8 @@ from frpbond.evaluate import metrics
 from frpbond.workflows.papers.result import DEFAULT, EQUATION, LEARNER, Cell, PaperResult, centre
 from frpbond.workflows.papers.whole.scoring import best_equations, unseen_error
 
+BROAD = " that apply to nearly every test"
+
 
 def shown(cell: Cell) -> str:
     """A cell's centre: a published value with its printed digits, and ours to three.
@@ -37,7 +39,10 @@ def conclusion(result: PaperResult) -> str:
     }
     name, trial = best.pop(LEARNER)
     random = np.median(trial.scores(metrics.mape, "test"))
-    others = [f"of {kind} is `{rival}` ({unseen_error(its):.1f}%)" for kind, (rival, its) in best.items()]
+    others = [
+        f"of {kind}{BROAD * (kind == EQUATION)} is `{rival}` ({unseen_error(its):.1f}%)"
+        for kind, (rival, its) in best.items()
+    ]
     return (
         f"On {unseen} the best of the paper's learners is `{name}`, with a mean error of {unseen_error(trial):.1f}% "
         f"({random:.1f}% on the test rows of random splits). The best {', and the best '.join(others)}."

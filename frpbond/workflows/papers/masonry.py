@@ -30,7 +30,6 @@ from frpbond.learn.lm_net import NetworkSquares
 from frpbond.learn.network import Network
 from frpbond.learn.network_regressor import NetworkRegressor
 from frpbond.learn.scaling import Scaler
-from frpbond.problems import get_problem
 from frpbond.workflows.papers.runner import HERE, Runner
 from frpbond.workflows.papers.trial import (
     DEFAULT_REPEATS,
@@ -38,7 +37,6 @@ from frpbond.workflows.papers.trial import (
     Repeats,
     Trial,
     matrix,
-    outcomes,
     run_trials,
     whole_groups,
 )
@@ -60,14 +58,6 @@ def regroup(columns: Columns) -> tuple[Array, Array]:
     """
     tp, Ep, bp, bm, lb, fut, Pmax = matrix(columns, ("tp", "Ep", "bp", "bm", "lb", "fut", "Pmax")).T
     return np.column_stack([tp * Ep, bp / bm, lb, fut]), Pmax / bp
-
-
-def equation_forces(columns: Columns) -> dict[str, Array]:
-    """F by each model of Table 1, and by the printed MARS and M5 formulas. NaN where one does not apply."""
-    names = [equation.name for equation in get_problem("masonry").equations]
-    return {
-        name: outcome.value / columns["bp"] for name, outcome in outcomes("masonry", columns, names).items()
-    }
 
 
 class _Search(NetworkRegressor):

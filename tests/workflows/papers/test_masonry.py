@@ -7,12 +7,12 @@ from frpbond.evaluate.splits import random_folds
 from frpbond.learn import LMNet
 from frpbond.learn.network import Network
 from frpbond.workflows.papers import masonry
-from frpbond.workflows.papers.trial import Repeats
+from frpbond.workflows.papers.trial import Repeats, outcomes
 
 RANGES = {"bm": (200, 400), "bp": (20, 50), "tp": (0.15, 1), "lb": (150, 400), "fut": (1, 3), "Ep": (80, 230)}
 RNG = np.random.default_rng(0)
 COLUMNS = {name: RNG.uniform(*ends, 100) for name, ends in RANGES.items()}
-COLUMNS["Pmax"] = masonry.equation_forces(COLUMNS)["chen-teng"] * COLUMNS["bp"]
+COLUMNS["Pmax"] = outcomes("masonry", COLUMNS, ["chen-teng"])["chen-teng"].value
 X, F = masonry.regroup(COLUMNS)
 
 

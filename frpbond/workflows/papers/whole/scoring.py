@@ -69,12 +69,13 @@ def summary(
             rows.append([kind, name, coverage(trial), *cells])
     note = (
         "The paper's learners are fitted alone, as it fits them. frpbond's defaults are the same algorithms as "
-        "`frpbond train` fits them, each as a bounded correction to a base. `recommended` is the model that it fits "
+        "`frpbond train` fits them, each as a bounded correction to a base, with every input that "
+        "the tests give. `recommended` is the model that it fits "
         f"when none is named{', which is that base alone' if tests.problem.form else ''}. "
         "R² is 1 − SSE/SST."
     )
     if trials.get(EQUATION):
-        note += " The equations are not fitted, and those shown are the best on these tests."
+        note += " The equations are not fitted, and those shown are the best that apply to nearly every test."
     return ResultTable(
         "Scores, the paper's way and on unseen tests", ["Kind", "Method", "Tests", *header], rows, note
     )
