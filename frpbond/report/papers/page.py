@@ -96,7 +96,7 @@ def _section(result: PaperResult, name: str, content: ResultTable) -> Iterator[H
         if is_list
         else shown_table
     )
-    yield tag("p.small", f"{result.name}-{name}.csv, on {result.data}.")
+    yield tag("p.small", f"{content.footnote} {result.name}-{name}.csv, on {result.data}.".lstrip())
 
 
 def _cell(cell: Cell) -> str:

@@ -5,6 +5,7 @@ others where the tests lack some of them.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -72,7 +73,22 @@ def cross_validated_pairs(
     ]
 
 
-def relative_importance(trial: Trial) -> Array:
-    """Figure 8, for each split's fit: each input's share of the effect, negative where more gives less."""
-    fits = zip(trial.estimators, trial.is_test, strict=True)
-    return np.array([signed_importance(model.predict, trial.X[~is_test]) for model, is_test in fits])
+def relative_importance(trial: Trial, categories: Sequence[int] = ()) -> Array:
+    """Figure 8, for each split's fit: each input's share of the effect, negative where more gives less.
+
+    `categories` are the columns that hold codes. A fit is arbitrary between two codes, so it is interpolated there.
+    """
+    return np.array(
+        [
+            signed_importance(partial(_between_codes, model, list(categories)), trial.X[~is_test])
+            for model, is_test in zip(trial.estimators, trial.is_test, strict=True)
+        ]
+    )
+
+
+def _between_codes(model: Regressor, categories: list[int], X: Array) -> Array:
+    """At most one code of a row may be fractional."""
+    below, above = X.copy(), X.copy()
+    below[:, categories], above[:, categories] = np.floor(X[:, categories]), np.ceil(X[:, categories])
+    share = (X - below).sum(axis=1)
+    return (1 - share) * model.predict(below) + share * model.predict(above)

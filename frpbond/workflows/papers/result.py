@@ -70,6 +70,7 @@ class ResultTable(Tabular):
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     note: str = ""
+    footnote: str = ""
     data: str = ""  # which tests it is of
 
     def summary(self) -> str:

@@ -94,7 +94,9 @@ def masonry() -> tuple[PaperTests]:
     given["fut"] = np.sqrt(tests.columns["fc"] / masonry_compressive_strength(ft=1.0)["fc"])
     concrete = _substitute("sheet", tests, "lap-shear tests on concrete, not masonry")
     note = "No tests on masonry are at hand. These scores show the procedure, and say nothing about masonry."
-    return (replace(concrete, problem=problem, columns=_prepared(problem, given), notes=(note,)),)
+    return (
+        replace(concrete, problem=problem, columns=_prepared(problem, given), notes=(note, DEVELOPED_HERE)),
+    )
 
 
 def bar() -> tuple[PaperTests]:

@@ -1,9 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 from frpbond.evaluate import metrics
 from frpbond.workflows.papers import bar
-from frpbond.workflows.papers.trial import Repeats
+from frpbond.workflows.papers.trial import Repeats, Trial
 
 RNG = np.random.default_rng(0)
 COLUMNS = {name: RNG.uniform(0, 1, 222) for name in bar.INPUTS}
@@ -28,6 +30,14 @@ def test_the_swarm_lowers_the_training_error_on_the_papers_split(trials):
 def test_importance_recovers_known_shares_and_signs(trials):
     shares = bar.relative_importance(trials["PSO-ELM"]).mean(axis=0)
     assert shares[[3, 5]] == pytest.approx([0.25, -0.75], abs=0.06)
+
+
+def test_what_a_fit_does_between_two_codes_has_no_importance():
+    X = np.column_stack([np.arange(30) % 3, np.linspace(0, 1, 30)])
+    wavy = SimpleNamespace(predict=lambda X: X[:, 1] + 50 * np.sin(np.pi * X[:, 0]))
+    trial = Trial(X, None, [wavy], np.zeros((1, 30), dtype=bool), None, None)
+    assert abs(bar.relative_importance(trial)[0, 0]) > 0.9
+    assert bar.relative_importance(trial, [0])[0] == pytest.approx([0, 1], abs=1e-9)
 
 
 def test_cross_validation_scores_held_out_rows_and_leaves_the_fits_alone(trials):

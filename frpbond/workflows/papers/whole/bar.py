@@ -40,7 +40,8 @@ def run(job: Job) -> Findings:
 
     published = {(MODELS[row["model"]], row["phase"]): row for row in Printed("bar/table3").rows}
     errors = {name: published[name, "test"]["mape"] for name in learners}
-    importance = {name: 100 * bar.relative_importance(trial) for name, trial in learners.items()}
+    codes = [index for index, name in enumerate(inputs) if tests.problem.quantity(name).choices]
+    importance = {name: 100 * bar.relative_importance(trial, codes) for name, trial in learners.items()}
     plain, swarm = (trial.scores(metrics.rmse, "test") for trial in learners.values())
     note = (
         f"PSO-ELM has a lower test RMSE than ELM in {np.sum(swarm < plain)} of the {len(plain)} splits. The paper "

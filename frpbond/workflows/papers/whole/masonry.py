@@ -44,7 +44,8 @@ def run(job: Job) -> Findings:
         for name, where in [("MARS", "equations 4 and 5"), ("M5MT", "equation 7")]
     }
     tables = _tables(tests, trials, _choices(fits))
-    return Findings("F (kN/mm)", trials, tables, job.protocol(holdouts), formulas=formulas)
+    protocol = f"Every score is of the load per width, F. {job.protocol(holdouts)}"
+    return Findings("F (kN/mm)", trials, tables, protocol, formulas=formulas)
 
 
 def _tables(tests: PaperTests, trials: scoring.Kinds, choices: ResultTable) -> dict[str, ResultTable]:

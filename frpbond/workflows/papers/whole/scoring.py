@@ -141,14 +141,14 @@ def equations(
         *(f"{s.label}, published" for s in quoted),
     ]
     used = [tests.problem.equation(name) for name in trials]
-    note = " ".join(["Each is scored on the tests to which it applies.", *cautions(tests, trials)])
+    note = "Each is scored on the tests to which it applies."
     if any(equation.basis != "mean" for equation in used):
         note += " Only a mean value is meant as an estimate of a test."
     if mended := [equation.name for equation in used if equation.version > 1 and not equation.code]:
-        note += f" These are as the papers print them, without the repairs that `predict` has: {', '.join(mended)}."
+        note += f" These follow the papers, where `predict` has a later repair: {', '.join(mended)}."
     if absent := [equation.name for equation in tests.problem.equations if equation.name not in trials]:
         note += f" These apply to none of the tests: {', '.join(absent)}."
-    return ResultTable(title, header, rows, note)
+    return ResultTable(title, header, rows, note, " ".join(cautions(tests, trials)))
 
 
 def statistics(
