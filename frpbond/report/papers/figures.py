@@ -10,9 +10,11 @@ from frpbond.evaluate import metrics
 from frpbond.report import plots
 from frpbond.report.papers import bar, durability, masonry, shear, sheet
 from frpbond.report.papers.panels import Plate, both_ways
+from frpbond.report.papers.text import shown
 from frpbond.workflows.papers.result import DEFAULT, EQUATION, PaperResult
 from frpbond.workflows.papers.whole.scoring import best_equations
 
+MAX_BAR = 150  # % of error, so that a wild learner does not squeeze the others
 OWN = {"sheet": sheet, "masonry": masonry, "bar": bar, "durability": durability, "shear": shear}
 
 
@@ -37,16 +39,15 @@ def summary(result: PaperResult) -> Plate:
 
     def draw(axes: Axes) -> None:
         for shift, (part, label) in zip((-0.2, 0.2), parts.items(), strict=True):
-            errors = [np.median(trial.scores(metrics.mape, part)) for trial in trials.values()]
+            errors = [float(np.median(trial.scores(metrics.mape, part))) for trial in trials.values()]
+            bars = axes.barh(np.arange(len(trials)) + shift, np.minimum(errors, MAX_BAR), 0.38, label=label)
             axes.bar_label(
-                axes.barh(np.arange(len(trials)) + shift, errors, 0.38, label=label),
-                fmt=" %.1f",
-                fontsize="small",
+                bars, [f" {shown(error)}{' (cut)' * (error > MAX_BAR)}" for error in errors], fontsize="small"
             )
         for edge in np.cumsum([len(kind) for kind in kinds.values() if kind])[:-1]:
             axes.axhline(edge - 0.5, color="0.75", linewidth=0.7)
         axes.set_yticks(range(len(trials)), [plots.literal(name) for name in trials])
-        axes.set(xlabel="MAPE %", ylim=(len(trials) - 0.5, -0.5), xmargin=0.08)
+        axes.set(xlabel="MAPE %", ylim=(len(trials) - 0.5, -0.5), xmargin=0.15)
         axes.grid(visible=False, axis="y")
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, handlelength=1, columnspacing=1)
 

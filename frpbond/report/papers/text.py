@@ -38,12 +38,12 @@ def conclusion(result: PaperResult) -> str:
         if each
     }
     name, trial = best.pop(LEARNER)
-    random = np.median(trial.scores(metrics.mape, "test"))
+    random = float(np.median(trial.scores(metrics.mape, "test")))
     others = [
-        f"of {kind}{BROAD * (kind == EQUATION)} is `{rival}` ({unseen_error(its):.1f}%)"
+        f"of {kind}{BROAD * (kind == EQUATION)} is `{rival}` ({shown(unseen_error(its))}%)"
         for kind, (rival, its) in best.items()
     ]
     return (
-        f"On {unseen} the best of the paper's learners is `{name}`, with a mean error of {unseen_error(trial):.1f}% "
-        f"({random:.1f}% on the test rows of random splits). The best {', and the best '.join(others)}."
+        f"On {unseen} the best of the paper's learners is `{name}`, with a mean error of {shown(unseen_error(trial))}% "
+        f"({shown(random)}% on the test rows of random splits). The best {', and the best '.join(others)}."
     )

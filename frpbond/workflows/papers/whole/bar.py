@@ -61,10 +61,22 @@ def run(job: Job) -> Findings:
         "importance": _importance(inputs, importance),
         "equations": scoring.equations("The equations", tests, equations, SCORES[2:]),
     }
-    absent = ", ".join(name for name in bar.INPUTS if name not in inputs)
-    notes = [f"The paper's learners go without {absent}, which not every test gives."] if absent else []
     details = {"inputs": inputs, "importance": importance}
-    return Findings("tau (MPa)", trials, tables, job.protocol(holdouts), notes, details)
+    return Findings(
+        "tau (MPa)", trials, tables, job.protocol(holdouts), _notes(inputs, learners["ELM"]), details
+    )
+
+
+def _notes(inputs: Sequence[str], trial: Trial) -> list[str]:
+    notes = []
+    if absent := ", ".join(name for name in bar.INPUTS if name not in inputs):
+        notes.append(f"The paper's learners go without {absent}, which not every test gives.")
+    if (distinct := len(np.unique(trial.X, axis=0))) < 2 * bar.HIDDEN:
+        notes.append(
+            f"{distinct} distinct specimens are few for the paper's {bar.HIDDEN} hidden units, which have no ridge. "
+            "Its learners may pass through every training test, and err wildly between them."
+        )
+    return notes
 
 
 def _test_rows(tests: PaperTests, learners: Mapping[str, Trial]) -> ResultTable:
