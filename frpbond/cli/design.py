@@ -6,11 +6,12 @@ from typing import Any
 from frpbond.cli import calculation, options
 from frpbond.cli.display import Display, paragraphs
 from frpbond.cli.parser import Parser
-from frpbond.cli.terminal import format_table, paragraph, print_json
+from frpbond.cli.terminal import format_table, note, paragraph, print_json
 from frpbond.errors import InputError
 from frpbond.evaluate.reliability import BETA
 from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
+from frpbond.problems import get_problem
 from frpbond.problems.text import split_number
 from frpbond.workflows.design import Design, design
 from frpbond.workflows.design.by_code import codes, usable_codes
@@ -44,7 +45,8 @@ def configure(parser: Parser) -> None:
         f"Codes: {', '.join(code.name for code in usable_codes(problem)) or 'none'}.\n"
         "A code takes specified strengths, ffu among them. A fitted model takes mean ones."
     )
-    if problem.by_code and named in codes(problem):
+    from_tests = any(word.startswith(("--gamma", "--beta", "--scatter")) for word in parser.words)
+    if problem.by_code and (named or ("" if from_tests else problem.sizing.code)) in codes(problem):
         inputs = with_design_inputs(problem.by_code)
     elif named:
         parser.set_defaults(found_model=(model := find_model(problem.name, named)))
@@ -75,13 +77,22 @@ def run(args: argparse.Namespace) -> None:
 
 def _require_units(args: argparse.Namespace) -> None:
     """A bare number is read in SI, and a load in kips would then pass for a smaller one."""
+    given, problem = options.specimen(args), get_problem(args.problem)
     demands = {name: getattr(args, name) for name in DEMANDS}
     if not any(demands.values()):
-        demands["ffu"] = options.specimen(args).get("ffu")
+        demands["ffu"] = given.get("ffu")
+    quantities = [q for q in (*problem.inputs, *problem.recorded) if q.name in given and q.unit]
+    demands |= {q.name: given[q.name] for q in quantities if q.unit == problem.target.unit != "MPa"}
     for name, text in demands.items():
         if text and not split_number(text)[1]:
-            units = f"{text}kip, {text}kip-ft or {text}kN" if name == "load" else f"{text}ksi or {text}MPa"
+            units = (
+                f"{text}ksi or {text}MPa"
+                if name in ("stress", "ffu")
+                else f"{text}kip, {text}kip-ft or {text}kN"
+            )
             raise InputError(f"with --units us, --{name} needs its unit, as in {units}")
+    if bare := [f"{q.name} in {q.unit}" for q in quantities if not split_number(given[q.name])[1]]:
+        note(f"numbers without a unit are read in SI: {', '.join(bare)}")
 
 
 def _figures(found: Design) -> dict[str, tuple[str, float | None, str]]:

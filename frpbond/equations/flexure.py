@@ -5,7 +5,7 @@ import numpy as np
 from frpbond.equations import aci_bond, cnr, fib
 from frpbond.equations.bond_codes import width_factor
 from frpbond.equations.environment import bonded_factor, bonded_strength
-from frpbond.equations.equation import Family, Terms, Value
+from frpbond.equations.equation import SYMBOL_UNITS, Family, Limit, Terms, Value
 from frpbond.equations.section import (
     MODES,
     STEEL_MODULUS,
@@ -17,6 +17,7 @@ from frpbond.equations.section import (
     strengthened,
 )
 from frpbond.equations.specimens import PLATED, TEE
+from frpbond.equations.substrate import weaker_strength
 
 LOADINGS = ("concentrated", "distributed")
 GAMMA_C, GAMMA_S, ALPHA_CC = 1.5, 1.15, 0.85  # of the Eurocode, on which CNR and fib build
@@ -76,6 +77,19 @@ def _aci_phi(eps_s: Value, fy: Value) -> Value:
     return np.clip(0.65 + 0.25 * (eps_s - eps_y) / (0.005 - eps_y), 0.65, 0.9)
 
 
+def _aci(fc: Value, fe: Value, bf: Value, tf: Value, Ef: Value, ffu: Value, M0: Value, s: Section) -> Terms:
+    """The bond has the concrete strength fe."""
+    eps_db = aci_bond.debonding_strain(fc=fe, Ef=Ef, tf=tf)["eps_fd"]
+    eps_fu = aci_bond.RUPTURE_SHARE * ffu / Ef
+    t = strengthened(s, aci_concrete(fc), bf * tf, Ef, eps_db, eps_fu, strain_at_bonding(s, fc, M0))
+    return t | {"Le": aci_bond.development_length(fc=fe, Ef=Ef, tf=tf)["ld"]}
+
+
+def _bonded(beam: Terms) -> Terms:
+    """What a design's bond depends on, with the weaker of fc and ft."""
+    return {name: beam[name] for name in _BONDED} | {"fc": weaker_strength(beam["fc"], beam["ft"])}
+
+
 def _european(bond: Terms, fc: Value, Af: Value, Ef: Value, ffu: Value, M0: Value, section: Terms) -> Terms:
     s = _section(section)
     t = strengthened(
@@ -123,12 +137,8 @@ def fib_bond(k: float, *, b: Value, fc: Value, ft: Value, bf: Value, tf: Value, 
 def aci_440_2r(
     *, fc: Value, bf: Value, tf: Value, Ef: Value, ffu: Value, M0: Value, **section: Value
 ) -> Terms:
-    s = _section(section)
-    eps_db = aci_bond.debonding_strain(fc=fc, Ef=Ef, tf=tf)["eps_fd"]
-    eps_fu = aci_bond.RUPTURE_SHARE * ffu / Ef
-    t = strengthened(s, aci_concrete(fc), bf * tf, Ef, eps_db, eps_fu, strain_at_bonding(s, fc, M0))
-    Le = aci_bond.development_length(fc=fc, Ef=Ef, tf=tf)["ld"]
-    return t | {"Le": Le, "M": t["Ms"] + t["Mf"]}
+    t = _aci(fc, fc, bf, tf, Ef, ffu, M0, _section(section))
+    return t | {"M": t["Ms"] + t["Mf"]}
 
 
 @FAMILY.add(
@@ -181,24 +191,29 @@ def mc2010(
 @FAMILY.design(
     "aci-440-2r",
     "aci-440-2r",
-    unconfirmed="phi, psi_f, the stress block and the anchorage length",
+    unconfirmed="phi, psi_f, the stress block, the anchorage length and the limit on strengthening",
     factors=("CE", "psi_f", "phi"),
-    note="The guide also limits the strengthening: the bare beam must carry 1.1 times its dead load and "
-    "0.75 times its live load.",
+    requirements=(Limit("M_bare", "M_min", None, "least resistance without FRP"),),
+    units={"M_min": SYMBOL_UNITS["M"]},
+    note="The bare beam must carry 1.1 times its dead load and 0.75 times its live load. M_min takes the dead "
+    "load as M0 and the design moment as 1.2 D + 1.6 L: check it yourself if the dead load is greater.",
     checks=(PLATED.gives(M=345.841e6, c=150.805), TEE.gives(M=850.346e6, c=141.072)),
     **_DESIGN_FACTS,
 )
-def aci_440_2r_design(*, ffu: Value, fibre: Value, exposure: Value, **beam: Value) -> Terms:
+def aci_440_2r_design(*, ft: Value, fibre: Value, exposure: Value, load: Value, **beam: Value) -> Terms:
     CE, psi_f = bonded_factor(fibre, exposure), 0.85
-    t = aci_440_2r(ffu=CE * ffu, **beam)
-    del t["M"]
+    fc, M0 = beam["fc"], beam["M0"]
+    t = _aci(
+        fc, weaker_strength(fc, ft), beam["bf"], beam["tf"], beam["Ef"], CE * beam["ffu"], M0, _section(beam)
+    )
+    M_min = 1.1 * M0 + 0.75 * (load - 1.2 * M0) / 1.6
     phi = _aci_phi(t["eps_s"], beam["fy"])
     plain = bare(_section(beam), aci_concrete(beam["fc"]))
     M_bare = _aci_phi(plain["eps_s"], beam["fy"]) * plain["Ms"]
     return (
         {"CE": CE, "psi_f": psi_f}
         | t
-        | {"phi": phi, "M_bare": M_bare, "M": phi * (t["Ms"] + psi_f * t["Mf"])}
+        | {"phi": phi, "M_bare": M_bare, "M_min": M_min, "M": phi * (t["Ms"] + psi_f * t["Mf"])}
     )
 
 
@@ -213,7 +228,7 @@ def aci_440_2r_design(*, ffu: Value, fibre: Value, exposure: Value, **beam: Valu
 )
 def cnr_dt200_design(*, fibre: Value, exposure: Value, loading: Value, **beam: Value) -> Terms:
     kq = np.where(loading == LOADINGS.index("distributed"), 1.25, 1.0)
-    bond = cnr_bond(kq, **{name: beam[name] for name in (*_BONDED, "layup", "confidence_factor")})
+    bond = cnr_bond(kq, layup=beam["layup"], confidence_factor=beam["confidence_factor"], **_bonded(beam))
     strength = bonded_strength(beam["ffu"], fibre, exposure, cnr.GAMMA_RUPTURE)
     return _european_design({"kq": kq} | bond, cnr.GAMMA, strength, beam)
 
@@ -227,6 +242,6 @@ def cnr_dt200_design(*, fibre: Value, exposure: Value, loading: Value, **beam: V
     **_DESIGN_FACTS,
 )
 def mc2010_design(*, fibre: Value, exposure: Value, **beam: Value) -> Terms:
-    bond = fib_bond(1.5 * fib.K_CHARACTERISTIC, **{name: beam[name] for name in _BONDED})
+    bond = fib_bond(1.5 * fib.K_CHARACTERISTIC, **_bonded(beam))
     strength = bonded_strength(beam["ffu"], fibre, exposure, fib.GAMMA_RUPTURE)
     return _european_design(bond, fib.GAMMA, strength, beam)

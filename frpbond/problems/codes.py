@@ -11,6 +11,7 @@ from frpbond.arrays import Columns
 from frpbond.equations.bond_codes import LAYUPS
 from frpbond.equations.environment import EXPOSURES
 from frpbond.equations.equation import Equation, Value
+from frpbond.equations.substrate import concrete_tensile_strength, weaker_strength
 from frpbond.problems import materials
 from frpbond.problems.problem import Problem, Specimen
 from frpbond.problems.quantity import Quantity, choice
@@ -37,12 +38,19 @@ def with_codes(
     *inputs: Quantity,
     assume: Assume | None = None,
     target: Quantity | None = None,
+    only_bond: bool = False,
 ) -> Problem:
-    """The problem with its `by_code`, in which `inputs` join or replace its own, and strengths are specified ones."""
+    """The problem with its `by_code`, in which `inputs` join or replace its own, and strengths are specified ones.
+
+    `only_bond` says that fc acts through the bond alone. Otherwise each rule lowers it for its bond itself.
+    """
     quantities, symbols = {q.name: q for q in (*problem.inputs, *inputs)}, dict(problem.symbols)
     if "layup" in quantities:
         quantities["layup"] = replace(materials.LAYUP, default=None)
         symbols["layup"] = partial(_layup, problem)
+    if "ft" in quantities:  # the weaker of fc and ft governs a bond
+        symbols["ft"] = _weaker_tensile
+        symbols |= {"fc": _weaker_compressive} if only_bond else {}
     by_code = Problem(
         problem.name,
         problem.title,
@@ -68,6 +76,14 @@ def _specified(derivations: Sequence[Derivation]) -> Iterator[Derivation]:
             yield derivation
 
 
+def _weaker_tensile(columns: Columns) -> Value:
+    return np.fmin(columns["ft"], concrete_tensile_strength(fc=columns["fc"])["ft"])
+
+
+def _weaker_compressive(columns: Columns) -> Value:
+    return weaker_strength(columns["fc"], columns["ft"])
+
+
 def _layup(problem: Problem, columns: Columns) -> Value:
     """As given, or else the weaker kind if it may be a carbon plate: thick, or less stiff than dry carbon fibre."""
     Ef, tf = problem.symbol("Ef", columns), problem.symbol("tf", columns)
@@ -81,5 +97,10 @@ def _assume(problem: Problem, own: Assume | None, specimen: Specimen) -> Iterato
     if math.isnan(specimen.get("layup", 0)):
         layup = _layup(problem, {name: np.array(value) for name, value in specimen.items()})
         yield f"layup is {materials.LAYUP.show(layup)}, to judge by the FRP's modulus and thickness"
-    if math.isnan(specimen["fibre"]) and any(specimen.get(strength, 0) > 0 for strength in ("ffu", "fv")):
-        yield "glass fibre, whose environmental factors are the lowest, since no fibre is given"
+    if specimen.get("ft", math.nan) > 0:
+        yield "the weaker of fc and ft governs the bond, with ft = 0.395 fc^0.55 between them"
+    if specimen.get("exposure", math.nan) >= 0 and any(specimen.get(name, 0) > 0 for name in ("ffu", "fv")):
+        if specimen["exposure"] == EXPOSURE.default:
+            yield "exterior exposure"
+        if math.isnan(specimen["fibre"]):
+            yield "glass fibre, whose environmental factors are the lowest, since no fibre is given"

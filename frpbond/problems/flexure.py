@@ -93,7 +93,8 @@ RULES = (
 
 NOT_CHECKED = (
     "Debonding at the plate's end, shear and service limits are not checked. "
-    "The FRP must run at least Le beyond the critical section."
+    "The FRP must run at least Le beyond the critical section: not the peak moment, but where the moment has "
+    "fallen to what the beam carries without FRP. ACI 440.2R measures from where it falls to the cracking moment."
 )
 
 

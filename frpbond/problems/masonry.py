@@ -83,10 +83,13 @@ def _unit_strength(columns: Columns) -> Array:
 
 def _assume_for_cnr(specimen: Specimen) -> Iterator[str]:
     chosen = [
-        f"{q.name} is {q.show(specimen[q.name])}" for q in INPUTS if q.choices and specimen[q.name] >= 0
+        f"{q.name} is {q.show(specimen[q.name])}"
+        for q in INPUTS
+        if q.choices and specimen[q.name] == q.default
     ]
     estimated = [f"fb = {1 / cnr.TENSILE_SHARE:g} fut"] * math.isnan(specimen["fb"])
-    yield f"cnr-dt200: {', '.join(chosen + estimated)}"
+    if chosen or estimated:
+        yield f"cnr-dt200: {', '.join(chosen + estimated)}"
 
 
 def _assume(specimen: Specimen) -> Iterator[str]:

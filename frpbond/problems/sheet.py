@@ -85,4 +85,5 @@ PROBLEM = codes.with_codes(
     (*cnr.CONCRETE.designs, *fib.FAMILY.designs, *aci_bond.FAMILY.designs),
     codes.FORCE,
     *codes.FOR_ANY_FRP,
+    only_bond=True,
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from frpbond.errors import InputError
 from frpbond.models.assumptions import is_given
+from frpbond.problems.quantity import Quantity
 from frpbond.report.charts import resistance_chart
 from frpbond.report.equation_sections import equation_tables, worked
 from frpbond.report.mathml import digits
@@ -13,7 +14,10 @@ from frpbond.report.prediction_sheet import all_working
 from frpbond.report.shown import Shown
 from frpbond.report.specimen_sections import cautions, domain_section, figures_box, inputs_table, listed
 from frpbond.workflows.design import Design
+from frpbond.workflows.design.method import STRESS_LIMIT
 from frpbond.workflows.design.search import Check
+
+AREA = Quantity("A", "area of the FRP", "mm²")
 
 
 def design_sheet(found: Design, units: str, working: bool) -> Html:
@@ -99,8 +103,16 @@ def _model(found: Design, shown: Shown, tests: Shown) -> Iterator[Html]:
         ("5% fractile", shown.text(load, lower)),
         ("Partial factor γ", digits(found.gamma, 4) + origin),
         ("5% fractile / γ", shown.text(load, lower / found.gamma)),
-        ("Design resistance", shown.text(load, found.resistance) + ", within the limits above"),
     ]
+    if found.ffu is not None:
+        bare = float(found.search.bare[0])
+        start = f"{shown.text(load, bare)} without FRP + " * (bare > 0)
+        product = f"{shown.text(STRESS_LIMIT, found.ffu)} × {shown.text(AREA, found.area)}"
+        capped = shown.text(load, bare + found.ffu * found.area / 1000)
+        steps.append(("At the stress allowed", f"{start}{product} = {capped}"))
+    steps.append(
+        ("Design resistance", shown.text(load, found.resistance) + ", the lesser" * (found.ffu is not None))
+    )
     yield tag(
         "section",
         tag("h2", "Design resistance from tests"),

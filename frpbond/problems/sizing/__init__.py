@@ -32,4 +32,7 @@ class Sizing:
     symbols: Mapping[str, Formula] = field(default_factory=dict)  # for those, where a code lacks one
     needs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # optional inputs, by the unknown
     scatter: Mapping[str, float] = field(default_factory=dict)  # assumed CoVs of a real member's inputs
+    firm_minimum: bool = (
+        False  # whether the codes' formulas fail below their least size, so that none is waived
+    )
     code: str = ""  # the default, where the tests are too few or too unlike real members

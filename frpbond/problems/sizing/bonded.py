@@ -53,6 +53,7 @@ FLEXURE = Sizing(
     rules=rules(
         _length,
         shown={"Le": "anchorage beyond the critical section"},
+        unconfirmed="the stress block and the anchorage length, which are ACI 440.2R's",
         note="No environmental factor is applied: give the ffu that you expect at the end of the service life.",
     ),
     requirements=(*ACI_SUBSTRATE, THICKNESS),

@@ -62,6 +62,7 @@ BAR = Sizing(
     ),
     needs={"l_db": ("c_db",)},
     scatter={"fc": 0.15, "db": 0.03, "l_db": 0.05, "c_db": 0.15},
+    firm_minimum=True,
     code="aci-440-11",
 )
 

@@ -39,6 +39,8 @@ def _breach(check: Check, rows: Mask) -> str:
     """At the trial that comes nearest to the limit."""
     gap = np.where(rows & check.broken, np.nan_to_num(abs(check.value - check.bound), posinf=1e300), np.inf)
     nearest, quantity = check.at(int(np.argmin(gap))), check.quantity
+    if np.isinf(nearest.bound):
+        return f"the member needs the {check.name}"
     side = "below" if check.relation == "≥" else "above"
     value, bound = quantity.show(nearest.value), quantity.show(nearest.bound)
     return f"{quantity.name} = {value} is {side} {bound}, the {check.name}"

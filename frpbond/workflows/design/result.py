@@ -85,6 +85,11 @@ class Design(Tabular):
         return _number(self._answer.stress[0])
 
     @property
+    def area(self) -> float:
+        """Of the FRP that carries that stress, in mm²."""
+        return float(self._answer.area[0])
+
+    @property
     def ffu(self) -> float | None:
         """The cap on that stress, apart from a code's own."""
         return _number(self._answer.allowed[0])
@@ -199,6 +204,10 @@ class Design(Tabular):
         method, texts = self.method, []
         if method.subject.sizing.area and self.ffu is None and self.value and not self.code_checks_rupture:
             texts.append("Rupture is not checked, since no ffu is given.")
+        unmeasured = (
+            c for c in self._answer.checks if c.quantity.setting and np.isnan(c.value[0]) and self.value
+        )
+        texts += [f"The {c.name} is not checked, since no {c.quantity.name} is given." for c in unmeasured]
         texts += [f"The {c.name} is waived, and not met." for c in self.checks if c.verdict == "waived"]
         texts += [f"Unconfirmed: {'; '.join(self.unconfirmed)}."] * bool(self.unconfirmed)
         return [*texts, method.subject.caution]

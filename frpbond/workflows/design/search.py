@@ -164,10 +164,10 @@ class Trials:
         quantity = problem.input_for(name) or Quantity(name, "", MEMBER_UNITS.get(unit, unit))
         if name in self.terms or name in own:
             value = self.terms[name] if name in self.terms else own[name](self.columns)
+        elif name in self.columns:  # as it was given, not as a rule lowers or estimates it
+            return quantity, self.columns[name]
         else:
-            value = (
-                problem.symbol(name, self.columns) if name in {*problem.symbols, *self.columns} else np.nan
-            )
+            value = problem.symbol(name, self.columns) if name in problem.symbols else np.nan
         return quantity, np.broadcast_to(value * _scale(quantity), len(self.values))
 
     def _checks(self, limit: Limit) -> Iterator[Check]:
@@ -184,7 +184,7 @@ class Trials:
 
     def _is_size(self, name: str) -> bool:
         method = self.search.method
-        solvable = method.subject.solvable
+        solvable = () if method.code and method.subject.sizing.firm_minimum else method.subject.solvable
         return name in solvable or any(
             name in d.names for d in method.problem.derivations if d.gives in solvable
         )
