@@ -208,3 +208,22 @@ def test_the_nearest_tests_are_like_the_specimen(databases):
     frame = frpbond.nearest(plain, count=4).to_frame()
     assert frame.rho_v.tolist() == [0] * 4
     assert frame.distance.is_monotonic_increasing
+
+
+def test_a_frames_index_and_numbered_categories_keep_their_meaning(examples):
+    tests = pandas.read_csv(examples / "sheet_tests.csv")
+    tests["grade"] = pandas.Categorical([1, 2, 3, 1] * 10)
+    tests.loc[tests.grade == 2, "Pu"] *= 0.6
+    model = frpbond.train("sheet", tests.set_index("series"), extra=["grade"])
+    assert model.card.series == 4
+
+    specimen = {"bc": 150, "fc": 35, "bf": 50, "Ef": 230, "tf": 0.167, "Lf": 150}
+    one, two, absent = model.predict(**specimen, grade=np.array([1.0, 2.0, np.nan])).predicted
+    assert two == model.predict(**specimen, grade="2").predicted == pytest.approx(0.6 * one, rel=0.15)
+    assert two < absent
+    assert any("grade" in text for text in model.predict(**specimen).assumptions())
+    with pytest.raises(InputError, match="1, 2 or 3"):
+        model.predict(**specimen, grade=0)
+
+    some = tests[tests.Lf > tests.Lf.median()]
+    assert model.predict(some).to_frame().Lf.equals(some.Lf.astype(float))

@@ -5,6 +5,7 @@ import numpy as np
 from frpbond.equations.environment import ACI_440_11, FIBRES, GLASS_MODULUS, GLASS_ONLY, bar_factor
 from frpbond.equations.equation import Family, Limit, Terms, Value
 from frpbond.equations.specimens import BAR
+from frpbond.equations.substrate import ACI_440_11_CONCRETE
 
 FAMILY = Family("bar", code=True)
 POSITIONS = ("bottom", "top")
@@ -125,7 +126,7 @@ def _developed(bar: Terms, le: Value, le_min: Value, ld: Value, fe: Value) -> Te
     "aci-440-11",
     "aci-440-11",
     source="ACI CODE-440.11-22, development length",
-    limits=(_GLASS_FIBRE, _GLASS_MODULUS),
+    limits=(_GLASS_FIBRE, _GLASS_MODULUS, ACI_440_11_CONCRETE),
     factors=("CE",),
     checks=(_AT_600_MPA.gives(ld=773.968, P=70926.2), _AT_600_MPA.but(position="top").gives(ld=1160.95)),
     **_DESIGN_FACTS,

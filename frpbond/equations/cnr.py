@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from frpbond.equations.bond_codes import DESIGN_FACTS, LAYUPS, debond_or_rupture, width_factor
+from frpbond.equations.bond_codes import DESIGN_FACTS, LAYUPS, debond_or_rupture, is_precured, width_factor
 from frpbond.equations.environment import bonded_strength
 from frpbond.equations.equation import Family, Terms, Value
 from frpbond.equations.short_bond import parabolic
@@ -29,6 +29,24 @@ def _design(bond: Terms, sheet: Terms, ffu: Value, fibre: Value, exposure: Value
     return debond_or_rupture(bond, GAMMA, bond["P"], strength, sheet["bf"] * sheet["tf"])
 
 
+def _wet_unless_stated(
+    *,
+    bc: Value,
+    fc: Value,
+    ft: Value,
+    bf: Value,
+    Ef: Value,
+    tf: Value,
+    Lf: Value,
+    layup: Value,
+    confidence_factor: Value,
+) -> Terms:
+    layup = np.where(layup == LAYUPS.index("auto"), LAYUPS.index("wet"), layup)
+    return concrete(
+        bc=bc, fc=fc, ft=ft, bf=bf, Ef=Ef, tf=tf, Lf=Lf, layup=layup, confidence_factor=confidence_factor
+    )
+
+
 @CONCRETE.add(
     "cnr-dt200",
     "CNR-DT 200 R1/2013",
@@ -39,6 +57,7 @@ def _design(bond: Terms, sheet: Terms, ffu: Value, fibre: Value, exposure: Value
     unconfirmed="the rule for short bonds",
     note=f"Includes a partial factor of {GAMMA}, the least that the guide allows.",
     checks=(A.gives(P=11842.7, Gf=0.406385, Le=200, ffdd=1072.35), A50.gives(P=5526.6)),
+    earlier=({"function": _wet_unless_stated},),
 )
 def concrete(
     *,
@@ -53,7 +72,7 @@ def concrete(
     confidence_factor: Value = 1,
 ) -> Terms:
     kb = width_factor(np.maximum(bf / bc, 0.25))
-    kG = np.where(layup == LAYUPS.index("precured"), 0.023, 0.037)
+    kG = np.where(is_precured(layup, Ef, tf), 0.023, 0.037)
     bond = _bond(kb * kG * np.sqrt(fc * ft) / confidence_factor, 0.25, 1.25, 200, Ef, tf)
     beta_L = parabolic(Lf, bond["Le"])
     return {"kb": kb, "kG": kG, **bond, "beta_L": beta_L, "P": beta_L * bond["ffdd"] * bf * tf}
@@ -96,7 +115,7 @@ def masonry(
     stone = block == BLOCKS.index("calcarenite")
     kb = np.sqrt((3 - bf / bc) / (1 + bf / bc))
     kG = np.where(stone, 0.012, np.where(block == BLOCKS.index("tuff"), 0.048, 0.031))
-    kl = np.where(layup == LAYUPS.index("precured"), 0.4, 1.0)
+    kl = np.where(is_precured(layup, Ef, tf), 0.4, 1.0)
     su = np.where(stone, 0.3, 0.4)
     m = np.where(stone, 1.25, 1.5)
     bond = _bond(kb * kl * kG * np.sqrt(fb * ft) / confidence_factor, su, m, 150, Ef, tf)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from frpbond.equations.bond_codes import DESIGN_FACTS, LAYUPS, debond_or_rupture, width_factor
+from frpbond.equations.bond_codes import DESIGN_FACTS, debond_or_rupture, is_precured, width_factor
 from frpbond.equations.environment import bonded_strength
 from frpbond.equations.equation import BOOK_TABLE, Family, Terms, Value
 from frpbond.equations.short_bond import parabolic
@@ -81,7 +81,7 @@ def _fib_90_as_sheet(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, L
     **_BILINEAR,
 )
 def fib_90(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value, layup: Value = 0) -> Terms:
-    strip = layup == LAYUPS.index("precured")
+    strip = is_precured(layup, Ef, tf)
     return _bilinear(
         np.where(strip, 0.53, 0.72) * np.sqrt(fc * ft), np.where(strip, 0.21, 0.24), bf, Ef * tf, Lf
     )
@@ -100,7 +100,7 @@ def fib_90(*, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value, 
 def fib_90_char(
     *, fc: Value, ft: Value, bf: Value, Ef: Value, tf: Value, Lf: Value, layup: Value = 0
 ) -> Terms:
-    strip = layup == LAYUPS.index("precured")
+    strip = is_precured(layup, Ef, tf)
     return _bilinear(
         np.where(strip, 0.37, 0.44) * np.sqrt(fc * ft), np.where(strip, 0.20, 0.23), bf, Ef * tf, Lf
     )

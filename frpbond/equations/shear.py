@@ -7,13 +7,14 @@ from frpbond.equations.equation import Family, Limit, Terms, Value
 from frpbond.equations.roots import rising_root
 from frpbond.equations.section import STEEL_MODULUS, concrete_modulus
 from frpbond.equations.specimens import S1, S2
+from frpbond.equations.substrate import ACI_440_11_CONCRETE
 
 FAMILY = Family("shear", code=True, basis="nominal")
 MEMBERS = ("beam", "slab")
 
 _PROGRAM = "a research program for the shear of FRP-reinforced beams"
 ACI_440_11_SCOPE = (
-    Limit("fc", 21, None, "the code allows no weaker concrete"),
+    ACI_440_11_CONCRETE,
     *(Limit(modulus, None, GLASS_MODULUS, GLASS_ONLY) for modulus in ("Ef", "Ev")),
 )
 

@@ -62,7 +62,9 @@ def aci_440_11_design(*, fv: Value, member: Value, load: Value, **beam: Value) -
     phi, CE = ACI_PHI, ACI_440_11
     nominal = aci_440_11(fv=CE * fv, **beam)
     V0 = phi * 0.21 * nominal["k"] * np.minimum(np.sqrt(beam["fc"]), 8.3) * beam["bw"] * beam["d"]
-    detailing = _needed(nominal["rho_min"], V0, beam["rho_v"], load, member) | _aci_spacing(beam["d"])
+    detailing = _needed(nominal["rho_min"], V0, beam["rho_v"], load, member)
+    heavy = load / phi - nominal["Vc"] > 0.33 * np.sqrt(beam["fc"]) * beam["bw"] * beam["d"]
+    detailing["s_max"] = np.where(heavy, 0.5, 1.0) * _aci_spacing(beam["d"])["s_max"]
     return _factored({"phi": phi, "CE": CE}, nominal, detailing, phi * nominal["V"])
 
 

@@ -9,6 +9,7 @@ ACI_SUBSTRATE = (
     Limit("fc", 17, None, "least compressive strength of the substrate"),
     Limit("ft", 1.4, None, "least pull-off strength of the substrate"),
 )
+ACI_440_11_CONCRETE = Limit("fc", 20.68, None, "the code allows no weaker concrete")  # 3,000 psi
 
 
 def concrete_tensile_strength(*, fc: Value) -> Terms:

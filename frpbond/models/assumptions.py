@@ -54,7 +54,7 @@ def unused_inputs(problem: Problem, read: Collection[str], columns: Columns) -> 
 
 
 def stand_ins(problem: Problem, predictor: Predictor, columns: Columns, row: int = 0) -> list[str]:
-    """In words: the values that a fitted form takes for one specimen's absent inputs."""
+    """In words: what a fitted model takes for one specimen's absent inputs."""
     assumed = []
     for name, value in (predictor.form.stand_ins if predictor.form else {}).items():
         if np.isnan(columns[name][row]):
@@ -62,4 +62,9 @@ def stand_ins(problem: Problem, predictor: Predictor, columns: Columns, row: int
             between = quantity.choices and value != int(value)
             shown = f"between {' and '.join(quantity.choices)}" if between else quantity.show(value)
             assumed.append(f"{name} = {shown} (the {quantity.meaning})")
-    return assumed
+    own = (q for q in problem.inputs if q.name in predictor.inputs and (q.extra or problem.from_table))
+    return assumed + [
+        f"{q.name} as is usual in the tests, since it is absent"
+        for q in own
+        if np.isnan(columns[q.name][row])
+    ]

@@ -130,7 +130,7 @@ class Model:
 
     def predict_specimens(self, specimens: "Specimens") -> "Prediction":
         prediction = self.predict_columns(specimens.columns, row_numbers=specimens.rows)
-        return replace(prediction, reading=specimens.reading)
+        return replace(prediction, reading=specimens.reading, index=specimens.index)
 
     def predict_columns(
         self, columns: Columns, shape: tuple[int, ...] = (-1,), row_numbers: Sequence[int] | Any = None
@@ -263,6 +263,7 @@ class Prediction(Tabular):
     results: dict[str, Any]  # what `Model.formula` gave, flat
     shape: tuple[int, ...]
     reading: Reading | None = None  # where the specimens came from a table
+    index: Any = None  # their labels, where they came from a data frame
     derived: tuple[str, ...] = ()  # the rule for each input that was given as something else, such as plies
 
     @property
@@ -341,7 +342,9 @@ class Prediction(Tabular):
 
     def part(self, rows: slice, shape: tuple[int, ...] = (-1,)) -> "Prediction":
         """Some of the specimens: flat, or with `shape=()` a single one as scalars."""
-        return replace(self, columns=take(self.columns, rows), results=take(self.results, rows), shape=shape)
+        return replace(
+            self, columns=take(self.columns, rows), results=take(self.results, rows), shape=shape, index=None
+        )
 
     def unusual(self, row: int = 0) -> list[str]:
         """The inputs that put one specimen outside the domain."""
@@ -381,6 +384,11 @@ class Prediction(Tabular):
             if not np.isnan(self.columns[q.name]).all()
         ]
         return {q.name: q.cells(self.columns[q.name]) for q in given} | self.results
+
+    def to_frame(self) -> Any:
+        """With the index of the data frame that was predicted, so that the two can be joined."""
+        frame = super().to_frame()
+        return frame if self.index is None else frame.set_axis(self.index)
 
     def plot(self, path: str | Path | None = None, *, width: float = 85) -> Any:
         """A matplotlib figure, `width` mm wide, saved if there is a path (.png, .svg or .pdf)."""

@@ -80,7 +80,7 @@ def _assume_in_design(specimen: Specimen) -> Iterator[str]:
 
 
 def _ceiling(x: Columns) -> Array:
-    return np.minimum(materials.stress_limit(x["Ef"]) / (4 * x["l_db"]), 3 * x["fc"])
+    return np.minimum(materials.stress_limit(x["Ef"]) / (4 * x["l_db"]), np.minimum(2 * x["fc"], 100))
 
 
 _PROBLEM = Problem(

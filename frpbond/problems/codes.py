@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from frpbond.arrays import Columns
-from frpbond.equations.bond_codes import LAYUPS
 from frpbond.equations.environment import EXPOSURES
 from frpbond.equations.equation import Equation, Value
 from frpbond.equations.substrate import concrete_tensile_strength, weaker_strength
@@ -45,9 +44,6 @@ def with_codes(
     `only_bond` says that fc acts through the bond alone. Otherwise each rule lowers it for its bond itself.
     """
     quantities, symbols = {q.name: q for q in (*problem.inputs, *inputs)}, dict(problem.symbols)
-    if "layup" in quantities:
-        quantities["layup"] = replace(materials.LAYUP, default=None)
-        symbols["layup"] = partial(_layup, problem)
     if "ft" in quantities:  # the weaker of fc and ft governs a bond
         symbols["ft"] = _weaker_tensile
         symbols |= {"fc": _weaker_compressive} if only_bond else {}
@@ -62,7 +58,7 @@ def with_codes(
         derivations=tuple(_specified(problem.derivations)),
         symbols=symbols,
         part_of=problem.part_of,
-        assume=partial(_assume, problem, assume or problem.assume),
+        assume=partial(_assume, assume or problem.assume),
     )
     return replace(problem, by_code=by_code)
 
@@ -84,19 +80,8 @@ def _weaker_compressive(columns: Columns) -> Value:
     return weaker_strength(columns["fc"], columns["ft"])
 
 
-def _layup(problem: Problem, columns: Columns) -> Value:
-    """As given, or else the weaker kind if it may be a carbon plate: thick, or less stiff than dry carbon fibre."""
-    Ef, tf = problem.symbol("Ef", columns), problem.symbol("tf", columns)
-    plate = (Ef >= 100_000) & ((tf >= 1) | (Ef < 200_000))
-    guess = np.where(plate, LAYUPS.index("precured"), LAYUPS.index("wet"))
-    return np.where(np.isnan(columns["layup"]), guess, columns["layup"])
-
-
-def _assume(problem: Problem, own: Assume | None, specimen: Specimen) -> Iterator[str]:
+def _assume(own: Assume | None, specimen: Specimen) -> Iterator[str]:
     yield from own(specimen) if own else ()
-    if math.isnan(specimen.get("layup", 0)):
-        layup = _layup(problem, {name: np.array(value) for name, value in specimen.items()})
-        yield f"layup is {materials.LAYUP.show(layup)}, to judge by the FRP's modulus and thickness"
     if specimen.get("ft", math.nan) > 0:
         yield "the weaker of fc and ft governs the bond, with ft = 0.395 fc^0.55 between them"
     if specimen.get("exposure", math.nan) >= 0 and any(specimen.get(name, 0) > 0 for name in ("ffu", "fv")):

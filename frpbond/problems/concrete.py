@@ -7,7 +7,6 @@ from typing import cast
 import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.equations.bond_codes import LAYUPS
 from frpbond.equations.substrate import ACI_SUBSTRATE, concrete_tensile_strength
 from frpbond.problems import materials
 from frpbond.problems.problem import Rule, Specimen
@@ -29,6 +28,6 @@ def assume_substrate(specimen: Specimen) -> Iterator[str]:
         if limit.broken(specimen.__getitem__):
             least = materials.CONCRETE_STRENGTH.show(cast(float, limit.low))
             yield f"a substrate fit to bond to, though {limit.symbol} is below ACI 440.2R's least of {least}"
-    wet = ["wet lay-up"] * (specimen["layup"] == LAYUPS.index("wet"))
-    if assumed := wet + ["a confidence factor of 1"] * (specimen["confidence_factor"] == 1):
-        yield " and ".join(assumed)
+    yield from materials.assume_layup(specimen["layup"], specimen["Ef"], specimen["tf"])
+    if specimen["confidence_factor"] == 1:
+        yield "a confidence factor of 1"

@@ -82,11 +82,9 @@ def _unit_strength(columns: Columns) -> Array:
 
 
 def _assume_for_cnr(specimen: Specimen) -> Iterator[str]:
-    chosen = [
-        f"{q.name} is {q.show(specimen[q.name])}"
-        for q in INPUTS
-        if q.choices and specimen[q.name] == q.default
-    ]
+    defaults = (q for q in INPUTS if q.choices and q is not materials.LAYUP and specimen[q.name] == q.default)
+    chosen = [f"{q.name} is {q.show(0)}" for q in defaults]
+    chosen += materials.assume_layup(specimen["layup"], specimen["Ep"], specimen["tp"])
     estimated = [f"fb = {1 / cnr.TENSILE_SHARE:g} fut"] * math.isnan(specimen["fb"])
     if chosen or estimated:
         yield f"cnr-dt200: {', '.join(chosen + estimated)}"

@@ -1,9 +1,11 @@
 """Inputs, ranges and cautions that several problems share."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from frpbond.arrays import Array
-from frpbond.equations.bond_codes import LAYUPS
+from frpbond.equations.bond_codes import LAYUPS, is_precured
 from frpbond.equations.environment import FIBRES
 from frpbond.problems.quantity import Quantity, choice
 
@@ -56,7 +58,7 @@ CONCRETE_TENSILE_STRENGTH = Quantity(
 )
 LAYUP = choice(
     "layup",
-    "way the FRP was made, for the codes",
+    "way the FRP was made, for the codes; auto judges by its modulus and thickness",
     LAYUPS,
     default=0.0,
     setting=True,
@@ -85,3 +87,9 @@ NO_MEMBER_CHECK = "A bond value is no member check: the governing code decides."
 def stress_limit(Ef: Array) -> Array:
     """A stress in MPa that no FRP of this modulus in GPa reaches: about twice the greatest in any test."""
     return np.minimum(7000, 150 * Ef)
+
+
+def assume_layup(layup: float, Ef: float, tf: float) -> Iterator[str]:
+    if layup == LAYUP.default:
+        kind = "precured" if is_precured(layup, 1000 * Ef, tf) else "wet"
+        yield f"layup is {kind}, to judge by the FRP's modulus and thickness"

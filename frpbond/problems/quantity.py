@@ -1,10 +1,11 @@
 """The one statement of an input: flags, help, column matching, validation and the docs all come from it."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import reduce
-from numbers import Integral, Number
+from numbers import Number
 from operator import or_
 from typing import Any, Self
 
@@ -68,9 +69,9 @@ class Quantity:
             cells = np.asarray(given) if hasattr(given, "__array__") else np.array(given, dtype=object)
         except ValueError:
             raise InputError(f"{self.name} has rows of unequal length: give a regular array") from None
-        if cells.dtype.kind == "f" or (cells.dtype.kind in "iu" and not self._has_numbered_levels):
+        if cells.dtype.kind in "fiu" and not self.numbered:
             return cells.astype(float, copy=False)
-        if set(map(type, cells.flat)) == {float}:
+        if set(map(type, cells.flat)) == {float} and not self.numbered:
             return cells.astype(float)
         return np.array([self._read_cell(cell) for cell in cells.flat], dtype=float).reshape(cells.shape)
 
@@ -158,18 +159,17 @@ class Quantity:
         return None
 
     @property
-    def _has_numbered_levels(self) -> bool:
-        return any(
-            level.removeprefix("-").isdecimal() or level in ("true", "false") for level in self.choices
-        )
+    def numbered(self) -> bool:
+        """Whether a user's category has numbers for levels. A number then names a level, and is no index."""
+        return any(re.fullmatch(r"-?[0-9]+([.,][0-9]+)?|true|false", level) for level in self.choices)
 
     def _read_cell(self, cell: Any) -> float:
         if cell is None:
             return math.nan
         if isinstance(cell, str):
             return self.parse(str(cell)) if cell.strip() else math.nan
-        if isinstance(cell, Integral | np.bool_) and self._has_numbered_levels:
-            return self.parse(str(cell))  # a level of the user's, and no index
+        if isinstance(cell, Number | np.bool_) and self.numbered:
+            return self.parse(str(cell)) if cell == cell else math.nan
         if isinstance(cell, Number) and not isinstance(
             cell, bool | complex | np.complexfloating | np.timedelta64
         ):

@@ -9,11 +9,19 @@ from frpbond.errors import InputError
 
 _INCH = 25.4
 _POUND = 4.4482216152605
+_GRAVITY = 9.80665
 _PSI = _POUND / _INCH**2
 
 # Each kind's units, as multiples of its first: the one that the equations use. Likelier slips come first.
 UNITS: dict[str, dict[str, float]] = {
-    "force": {"N": 1.0, "kN": 1e3, "lbf": _POUND, "kip": 1e3 * _POUND},
+    "force": {
+        "N": 1.0,
+        "kN": 1e3,
+        "lbf": _POUND,
+        "kip": 1e3 * _POUND,
+        "kgf": _GRAVITY,
+        "tonne": 1e3 * _GRAVITY,
+    },
     "length": {"mm": 1.0, "m": 1e3, "in": _INCH, "cm": 10.0, "ft": 12 * _INCH, "µm": 1e-3},
     "stress": {
         "MPa": 1.0,
@@ -45,7 +53,14 @@ SPELLINGS = {
     "GPa": ("kN/mm²",),
     "kPa": ("kN/m²",),
     "Pa": ("N/m²",),
-    "lbf": ("lb", "lbs"),
+    **{
+        f"{symbol}m": tuple(f"{prefix}met{ending}" for ending in ("re", "res", "er", "ers"))
+        for symbol, prefix in (("m", "milli"), ("c", "centi"), ("", ""))
+    },
+    "N": ("newton", "newtons"),
+    "kN": ("kilonewton", "kilonewtons"),
+    "tonne": ("tonnes",),
+    "lbf": ("lb", "lbs", "pounds"),
     "kip": ("kips",),
     "in": ("inch", "inches", '"'),
     "µm": ("um",),

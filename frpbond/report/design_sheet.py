@@ -26,7 +26,7 @@ def design_sheet(found: Design, units: str, working: bool) -> Html:
         tag("section", tag("h2", "Result"), *_result(found, shown)),
         tag("section", tag("h2", "Limits"), *_limits(found, shown)),
         tag("section", tag("h2", "Inputs"), _inputs(found, shown), listed("Assumed", found.assumptions)),
-        *(_code(found, shown) if found.code else _model(found, shown, tests)),
+        *_method(found, shown, tests),
         *_other_methods(found, tests, working),
     ]
     return tag("div.specimen", *sections)
@@ -50,7 +50,7 @@ def _result(found: Design, shown: Shown) -> Iterator[Html]:
 
 def _limits(found: Design, shown: Shown) -> Iterator[Html]:
     rows = [_limit_row(check, check.name == found.governs, shown) for check in found.checks]
-    if not found.code:
+    if found.fractiles:
         rows.append(("The model's domain", "", "inside", "", "", _verdict("met", found.governs == "domain")))
     yield table(("Limit", "", "Value", "", "Bound", "Verdict"), rows, "<<><<<")
     figures = facts((figure.label, tag("b", shown.figure(figure))) for figure in found.figures)
@@ -74,18 +74,21 @@ def _inputs(found: Design, shown: Shown) -> Html:
     problem, columns = shown.problem, found.columns
     quantities = [q for q in problem.inputs if q.name in found.inputs_read or is_given(q, columns)]
     recorded = dict.fromkeys(q for d in problem.derivations for q in d.recorded if q.name in columns)
-    tested = None if found.code else found.prediction
+    tested = None if found.code or found.without_frp else found.prediction
     return inputs_table([*quantities, *recorded], columns, found.unused, tested, shown)
+
+
+def _method(found: Design, shown: Shown, tests: Shown) -> Iterator[Html]:
+    if found.without_frp:
+        text = "It is that of the member without FRP, by the same analysis and with the same factors."
+        yield tag("section", tag("h2", "Design resistance"), tag("p", text))
+    else:
+        yield from _code(found, shown) if found.code else _model(found, shown, tests)
 
 
 def _code(found: Design, shown: Shown) -> Iterator[Html]:
     assert found.code is not None
     heading = tag("h2", f"Design resistance by {found.code.title}")
-    if found.without_frp:
-        yield tag(
-            "section", heading, tag("p", "It is that of the member without FRP, with the code's factors.")
-        )
-        return
     further = (
         f"The design resistance is this value over a further factor of {found.gamma}." if found.gamma else ""
     )

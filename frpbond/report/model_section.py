@@ -36,7 +36,7 @@ def model_section(specimen: Prediction, shown: Shown) -> Iterator[Html]:
     if parts := listing.model_parts(specimen):
         yield facts((figure.label, shown.figure(figure)) for figure in parts)
     if effects := model.predictor.effects:
-        yield listed("Effects of your own inputs", [str(effect) for effect in effects])
+        yield joined(listed("Effects of your own inputs", [str(effect) for effect in effects]))
     yield from _formula(model.predictor, specimen, shown)
 
 

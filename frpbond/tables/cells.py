@@ -85,6 +85,8 @@ class Sheet(ABC):
     title = ""  # of a workbook's sheet
     other_sheets: Sequence[tuple[str, bool]] = ()  # each title, and whether that sheet is hidden
     hidden_rows: Sequence[int] = ()
+    categories: Sequence[int] = ()  # the columns that a data frame declares to be such
+    index: Any = None  # of a data frame
     hides_percentages = False  # whether a cell shown as 1.2% looks like any other 0.012
 
     @abstractmethod

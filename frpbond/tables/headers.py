@@ -125,11 +125,13 @@ class Matcher:
             title = title if quantity.choices else layout.title_with_unit(index)
             stated = self._names.stated_unit(title, quantity)
         except InputError as error:
-            theirs = f"{reference(index, layout.titles)} ({quantity.unit or '-'})"
+            theirs = f"{reference(index, layout.titles)} ({'UNIT' if quantity.unit else '-'})"
+            others = [q for d in self.problem.derivations if d.gives == name for q in lookalikes(d, quantity)]
+            instead = "".join(f". If it is the {q.meaning}, put {q.name} for {name}" for q in others)
             escape = "" if quantity.required else f", or ignore it with {column_flag(name)}"
             raise InputError(
                 f"{layout.sheet.name}, row {layout.row}, {place(index, title)}: {error}. "
-                f"Correct the header, or state its unit as in {column_flag(name, theirs)}{escape}"
+                f"Correct the header, or state its unit as in {column_flag(name, theirs)}{escape}{instead}"
             ) from None
         group = split_title(layout.groups[index])
         above = [

@@ -16,7 +16,7 @@ from frpbond.tables.titles import split_title, words
 LABEL_TITLE = re.compile(
     r"(specimen|sample|test|row|run|case|serial|s)?(id|no?|nr|number|index|name)?|unnamed\d+"
 )
-RESULT_TITLE = re.compile(r"(predicted|lower|upper|in_domain|unusual)( \(.*\))?")
+RESULT_TITLE = re.compile(r"(predicted|lower|upper|in_domain|unusual|unit)( \(.*\))?")
 NOTE_WORDS = {"note", "remark", "comment", "flag", "reference", "ref", "author", "year", "date"}
 GROUP_WORDS = {"batch", "group", "replicate"}
 MIN_COUNTED = 5

@@ -69,8 +69,10 @@ def xlsx_markup(archive: ZipFile, sheet: str, name: str) -> Markup:
         *_raised(archive, xml),
     ):
         markup.amend(*_place(letters, number), amendment)
-    if "hidden=" in xml:
-        markup.hidden = [int(n) - 1 for n in re.findall(r'<row r="(\d+)"[^>]* hidden="(?:1|true)"', xml)]
+    if "hidden=" in xml or 'ht="0"' in xml:
+        markup.hidden = [
+            int(n) - 1 for n in re.findall(r'<row r="(\d+)"[^>]* (?:hidden="(?:1|true)"|ht="0")', xml)
+        ]
     spans = re.findall(r'<mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"', xml)
     markup.merged = [(_place(*span[:2]), _place(*span[2:])) for span in spans]
     return markup

@@ -16,9 +16,16 @@ class MemorySheet(Sheet):
     name = "the table"
 
     def __init__(self, columns: Mapping[str, Any]) -> None:
+        if hasattr(columns, "reset_index"):  # a data frame, whose index may hold a column such as the series
+            frame: Any = columns
+            self.index = frame.index
+            named = [name for name in frame.index.names if name is not None and name not in frame]
+            columns = frame.reset_index(named) if named else frame
         try:
             self._titles = [str(title) for title in columns]
             arrays = [np.array(values, dtype=object, ndmin=1) for _, values in columns.items()]
+            types = (str(getattr(values, "dtype", "")) for _, values in columns.items())
+            self.categories = [index for index, kind in enumerate(types) if kind == "category"]
             self._columns = np.broadcast_arrays(*arrays)
         except (AttributeError, TypeError, ValueError):
             self._columns = ()

@@ -44,7 +44,8 @@ class Survey:
         levels: Counter[str] = Counter()
         for cell, count in self.cells.items():
             if not is_absent(cell) or tidy(cell).casefold() == "none":
-                levels[spellings.setdefault(level_key(tidy(cell)), tidy(cell))] += count
+                key = level_key(tidy(cell))  # which makes 2 of 2.0
+                levels[spellings.setdefault(key, key if key.isdecimal() else tidy(cell))] += count
         return levels
 
     @property
@@ -75,7 +76,8 @@ def named_columns(layout: Layout, options: ReadOptions) -> dict[int, tuple[str, 
         for entry in map(str, entries):
             whole = "=" not in entry or find_title(entry, layout.titles)
             name, wanted = ("", entry) if whole else map(str.strip, entry.split("=", 1))
-            found[locate(layout, wanted, option(f"{flag} {entry}"))] = name, flag == "--category"
+            index = locate(layout, wanted, option(f"{flag} {entry}"))
+            found[index] = name, flag == "--category" or index in layout.sheet.categories
     return found
 
 
@@ -129,7 +131,7 @@ def settle(
     for quantity in problem.inputs:
         if quantity.name in own and quantity.choices:
             quantity, columns[quantity.name] = without_idle_levels(quantity, columns[quantity.name])
-        elif quantity.name in own and not quantity.extra:
+        if quantity.name in own and not quantity.extra:
             quantity = replace(quantity, required=not np.isnan(columns[quantity.name]).any())
         inputs.append(quantity)
     return replace(problem, inputs=tuple(inputs)) if own else problem, columns

@@ -43,13 +43,14 @@ class Spare:
         return reference(self.position, self._titles)
 
     def resembles(self, quantity: Quantity) -> bool:
-        """A misspelt name; a name with more words, over numbers; or a related name over the input's choices."""
+        """A misspelt name; a name with more words, over numbers; or the input's choices in its cells."""
         own, names = _keys(self.name), [_keys(name) for name in (quantity.name, *quantity.aliases)]
         if any(_misspelt("".join(own), "".join(name)) for name in names):
             return True
         if quantity.choices:
             related = set(own) & {word for name in names for word in name} - COMMON_WORDS
-            return bool(related) and any(quantity.code(tidy(cell)) is not None for cell in self.cells)
+            worded = [quantity.code(tidy(cell)) is not None for cell in self.cells]
+            return any(worded) if related else all(worded) and not self.numeric and len(set(self.cells)) > 1
         extended = any(_extends(own, name) or [*own, "ratio"] == name for name in names)
         return extended and bool(self.numbers.size)
 
@@ -77,9 +78,16 @@ class Spare:
         if any(phrase == own for phrase in phrases(count)):
             return True
         hinted = bool(own) and (own <= vocabulary(count) or any(phrase <= own for phrase in phrases(count)))
+        hinted |= any(words(tidy(cell)) & vocabulary(count) for cell in self.cells)
         if hinted and all(tidy(cell)[:1].isdecimal() for cell in self.cells):
             return True
         return by_numbers and self._holds_codes and bool(self.numbers.min() > 0)
+
+    @property
+    def holds_pairs(self) -> bool:
+        """Whether most cells are two numbers with something between, as a bar at a spacing is. Names come first."""
+        pairs = [len(re.findall(r"\d+(?:[.,]\d+)?", tidy(cell))) == 2 for cell in self.cells]
+        return self.position > 1 and 2 * sum(pairs) > len(pairs)
 
     @property
     def _holds_codes(self) -> bool:

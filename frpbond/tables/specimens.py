@@ -63,6 +63,12 @@ class Specimens:
     notes: tuple[str, ...]  # what deserves a warning, beyond the account
     origin: Origin
 
+    @property
+    def index(self) -> Any:
+        """These rows' labels, if they came from a data frame."""
+        index = self.origin.sheet.index
+        return None if index is None else index[self.rows - 2]
+
     def __repr__(self) -> str:
         return f"<Specimens: {len(self.rows):,} for {self.problem.name}, from {self.reading.source}>"
 

@@ -1,4 +1,4 @@
-"""Find what bears on the columns, such as a unit or another table's header, in the rows that are not read."""
+"""Find what bears on the columns, such as a unit or another table's header, in the text that is not read."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,9 +17,12 @@ _WORD = re.compile(r"%|[^\W\d_][\w/·^]*")
 _INTRODUCED = re.compile(r"(^|\bin|[(\[:=\d])\s*$", re.IGNORECASE)
 
 
-def stray_units(layout: Layout, readers: Sequence[ColumnReader], text_rows: Sequence[Row]) -> Iterator[str]:
+Remark = tuple[str, str]  # a text, and the words in which a message cites it
+
+
+def stray_units(layout: Layout, readers: Sequence[ColumnReader], remarks: Sequence[Remark]) -> Iterator[str]:
     """A question about the columns that state no unit, and whose numbers suit one that is named elsewhere."""
-    mentions = [(unit, says) for text, says in _texts(layout, text_rows) for unit in _units_in(text)]
+    mentions = [(unit, says) for text, says in remarks for unit in _units_in(text)]
     affected: dict[tuple[str, str], list[Column]] = {}
     for reader in (reader for reader in readers if reader.column.unit is None):
         fitting, sources = (
@@ -39,16 +42,22 @@ def stray_units(layout: Layout, readers: Sequence[ColumnReader], text_rows: Sequ
 
 
 def stray_measures(
-    layout: Layout, matcher: Matcher, columns: Sequence[Column], text_rows: Sequence[Row]
+    layout: Layout, matcher: Matcher, columns: Sequence[Column], remarks: Sequence[Remark]
 ) -> Iterator[str]:
     """A question where such text says that a column holds cube strengths, or the thickness of one ply."""
-    texts = [(words(text), says) for text, says in _texts(layout, text_rows)]
+    texts = [(words(text), says) for text, says in remarks]
     for column in (column for column in columns if column.quantity.name not in matcher.chosen):
         whole, group = column.quantity, layout.groups[column.position]
         for derivation in (d for d in matcher.problem.derivations if d.gives == whole.name):
             for other in lookalikes(derivation, whole):
-                found = [says for own, says in texts if any(phrase <= own for phrase in phrases(other))]
-                if len(words(group)) < 3 and words(group) & telling_words(other, whole):
+                telling = telling_words(other, whole)
+                found = [
+                    says
+                    for own, says in texts
+                    if any(phrase <= own for phrase in phrases(other))
+                    or (own & telling and (sum(map(str.isalnum, own)) < 3 or words(whole.name) <= own))
+                ]
+                if len(words(group)) < 3 and words(group) & telling:
                     found.append(f"{quoted(group)} stands above it")
                 if found:
                     letter = reference(column.position, layout.titles)
@@ -58,8 +67,7 @@ def stray_measures(
                     )
 
 
-def _texts(layout: Layout, text_rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
-    """Each cell's text, and the words in which a message cites it."""
+def remarks_in_rows(layout: Layout, text_rows: Sequence[Row]) -> Iterator[Remark]:
     for number, cells in [*layout.above, *text_rows]:
         yield from ((tidy(cell), f"row {number} says {quoted(cell)}") for cell in cells if cell != "")
 

@@ -103,7 +103,9 @@ def _summary(row: Array, above: Array, odd: bool, tests: bool) -> Summary | None
         if name != "sum":  # of equal results, any row holds the mean
             fits &= np.logical_or.accumulate(above[:, -1] != above[0, -1])
         if not odd and name == "mean":
-            fits &= _is_unrounded(row[-1]) & ~np.logical_or.accumulate(_is_unrounded(above[:, -1]))
+            unrounded = _is_unrounded(row[-1]) & ~np.logical_or.accumulate(_is_unrounded(above[:, -1]))
+            varied = np.logical_or.accumulate(above != above[0]).sum(axis=1) >= MIN_CERTAIN_COLUMNS
+            fits &= unrounded | varied
         if fits[1:].any() and row[-1] != 0:
             return Summary(name, int(fits[1:].argmax()) + 2)
     return None
@@ -111,8 +113,11 @@ def _summary(row: Array, above: Array, odd: bool, tests: bool) -> Summary | None
 
 def _is_striking(row: Array, previous: Array) -> bool:
     """Whether a row that has no telling name could still be a summary beyond doubt."""
-    return (len(row) >= MIN_CERTAIN_COLUMNS and row[-1] > 1.3 * previous[-1]) or bool(
-        _is_unrounded(row[-1]) & ~_is_unrounded(previous[-1])
+    unlike = np.sum(row != previous) > MIN_CERTAIN_COLUMNS / 2
+    return (
+        (len(row) >= MIN_CERTAIN_COLUMNS and row[-1] > 1.3 * previous[-1])
+        or bool(unlike)
+        or bool(_is_unrounded(row[-1]) & ~_is_unrounded(previous[-1]))
     )
 
 

@@ -20,7 +20,7 @@ from frpbond.tables.limits import MAX_CELLS, too_many_cells
 from frpbond.tables.numbers import Notation, find_notation
 from frpbond.tables.options import ReadOptions, column_flag, flag
 from frpbond.tables.rows import RowReader
-from frpbond.tables.stray_text import other_header, stray_measures, stray_units
+from frpbond.tables.stray_text import other_header, remarks_in_rows, stray_measures, stray_units
 from frpbond.tables.unused import UnusedColumns
 from frpbond.tables.values import ColumnReader
 
@@ -136,8 +136,9 @@ class Table:
         if message := other_header(layout, self.matcher, self.inputs.columns, text_rows):
             raise InputError(message)
         if not self.inputs.problem.from_table:
-            doubts = [*doubts, *stray_units(layout, self._readers, text_rows)]
-            doubts += stray_measures(layout, self.matcher, self.inputs.columns, text_rows)
+            remarks = [*remarks_in_rows(layout, text_rows), *self._unused.remarks]
+            doubts = [*doubts, *stray_units(layout, self._readers, remarks)]
+            doubts += stray_measures(layout, self.matcher, self.inputs.columns, remarks)
         doubts = [] if self.options.ignore_unused else doubts
         if lines := [*self._obstacles(), *doubts]:
             ending = [f"If nothing that is unused matters, add {flag('--ignore-unused')}."] * bool(doubts)

@@ -8,7 +8,7 @@ from frpbond.arrays import Array
 from frpbond.errors import option
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.recorded import Derivation
-from frpbond.tables.cells import Block, Cell, tidy
+from frpbond.tables.cells import Block, Cell, quoted, tidy
 from frpbond.tables.columns import reference
 from frpbond.tables.headers import Matcher
 from frpbond.tables.inputs import Inputs
@@ -38,6 +38,7 @@ class UnusedColumns:
             q.required or q.setting or q.extra for q in self._problem.inputs
         )
         self._first: tuple[Block, Mapping[str, Array]] | None = None
+        self.remarks: list[tuple[str, str]] = []  # words in the doubtful columns, each as a message cites it
         self.filled: set[int] = set()  # those that hold anything, if only a dash
 
     def add(self, block: Block, values: Mapping[str, Array]) -> None:
@@ -57,6 +58,9 @@ class UnusedColumns:
                 if not (reason := settled.get(index) or self._harmless(spare)):
                     doubtful.append(spare)
                 reasons[index] = reason or ("numbers" if spare.numeric else "text")
+        for spare in doubtful:
+            wordy = dict.fromkeys(text for text in map(tidy, spare.cells) if not any(map(str.isdigit, text)))
+            self.remarks += [(text, f"{spare.place} says {quoted(text)}") for text in wordy]
         return reasons, list(self._questions(doubtful))
 
     def _harmless(self, spare: Spare) -> str:
@@ -144,7 +148,7 @@ class UnusedColumns:
             count = next(quantity for quantity in derivation.recorded if quantity.name != single)
             index = next((c.position for c in self._inputs.columns if c.quantity.name == gives), None)
             beside = index is not None and abs(index - spare.position) == 1
-            if spare.may_count(count, self._matcher.with_target or beside or self._parts_equal_rows(spare)):
+            if spare.may_count(count, self._matcher.with_target or beside or self._tells_more(spare, gives)):
                 flags = [column_flag(count.name, spare.reference)] * (not self._matcher.naming(spare.title))
                 if index is None:
                     flags.append(f"{option(f'--{single} VALUE')} in its place")
@@ -156,11 +160,13 @@ class UnusedColumns:
                 )
         return ""
 
-    def _parts_equal_rows(self, spare: Spare) -> bool:
-        """Whether the column is all that tells some specimens apart."""
+    def _tells_more(self, spare: Spare, name: str) -> bool:
+        """Whether the column varies although an input does not, or is all that tells some specimens apart."""
         if self._first is None:
             return False
         block, values = self._first
+        if len(set(spare.numbers)) > 1 and not np.ptp(values.get(name, 0.0)):
+            return True
         specimens = [row.tobytes() for row in np.column_stack(list(values.values()))]
         return len(set(zip(specimens, block.column(spare.position), strict=True))) > len(set(specimens))
 
@@ -179,12 +185,14 @@ class UnusedColumns:
         ]
 
     def _could_be(self, spare: Spare, quantity: Quantity) -> bool:
-        """By its cells; or, for text such as "8 at 100", by a word in its title that only this input has."""
+        """By its cells. Text such as "8 at 100" counts by its shape, or by a word that only this input has."""
         ways = self._ways_to(quantity)
         if quantity.setting and not (quantity.choices or spare.unit or self._only_settings_are_optional):
             return False
         if quantity.choices or quantity.setting or spare.numeric:
             return any(map(spare.could_hold, ways))
+        if quantity.name in self._problem.part_of.values() and spare.holds_pairs:
+            return True
         present = [c.quantity for c in self._inputs.columns]
         own = set().union(*map(vocabulary, ways)).difference(*map(vocabulary, present))
         return any(len(word) > 4 for word in own & words(spare.name))

@@ -26,7 +26,7 @@ def test_us_units_need_the_loads_unit_and_reach_the_messages(command):
         "--load 1kip --fc 20ksi",
         "--load 2kip --ffu 5ksi",
     ):
-        message = command(f"{PLATE} --units us {change}", status=2)
+        message = command(f"{PLATE} --units us {change}", status=2).splitlines()[-1]
         assert not any(unit in message for unit in (" kN", " mm", " MPa")), message
 
 

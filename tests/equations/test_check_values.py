@@ -81,7 +81,9 @@ def test_cnr_follows_the_layup_and_the_confidence_factor():
 
 
 def test_cnr_length_rises_above_its_floor_for_stiff_plates():
-    assert cnr.concrete(**A | {"tf": 16 * 0.1178})["Le"] == pytest.approx(4 * 58.5928, rel=1e-5)
+    assert cnr.concrete(**A | {"tf": 16 * 0.1178}, layup=LAYUPS.index("wet"))["Le"] == pytest.approx(
+        4 * 58.5928, rel=1e-5
+    )
 
 
 @pytest.mark.parametrize(

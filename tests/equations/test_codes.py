@@ -11,6 +11,7 @@ import pytest
 from frpbond.equations import scores
 from frpbond.equations.specimens import BAR, PLATED, S1, S2, STRIP, THIN, A, M, N
 from frpbond.problems import get_problem
+from frpbond.tables.databases import literature
 
 TYPICAL = {example.problem: example for example in (A, N, BAR, S1, PLATED)}
 RULES = [
@@ -146,7 +147,6 @@ def test_a_mended_equation_keeps_its_first_version_for_saved_models(example, nam
     [
         ("sheet", "fib-14", 1539, 0.40, 1.10, 0.26),
         ("sheet", "fib-mc2010-char", 1539, 0.06, 1.53, 0.28),
-        ("sheet", "cnr-dt200", 1539, 0.03, 2.04, 0.38),
         ("bar", "aci-440", 126, 0.20, 1.65, 0.49),
         ("shear", "nehdi", 423, 0.32, 1.18, 0.30),
     ],
@@ -154,6 +154,13 @@ def test_a_mended_equation_keeps_its_first_version_for_saved_models(example, nam
 def test_the_scores_agree_with_a_separate_count(problem, name, tests, below, mean, cov):
     score = scores.score(problem, get_problem(problem).equation(name))
     assert score[:4] == pytest.approx((tests, below, mean, cov), abs=0.005)
+
+
+def test_cnr_for_wet_layup_agrees_with_a_separate_count(databases):
+    problem, tests = get_problem("sheet"), literature("sheet").columns
+    wet = tests | {"layup": np.full(1539, problem.quantity("layup").parse("wet"))}
+    ratios = tests["Pu"] / problem.equation_value(problem.equation("cnr-dt200"), wet)
+    assert (np.mean(ratios < 1), ratios.mean()) == pytest.approx((0.03, 2.04), abs=0.005)
 
 
 def test_few_tests_fall_below_anything_called_a_design_value():

@@ -95,7 +95,7 @@ ROOT_OF_STIFFNESS = (
 def test_fracture_models_scale_with_the_root_of_the_stiffness(name):
     """In the bond's differential equation, lengths enter only as L / √(E t)."""
     lengths = np.array([30.0, 60, 150])
-    scaled = sheet_outcome(name, tf=9 * A["tf"], Lf=3 * lengths).value
+    scaled = sheet_outcome(name, tf=9 * A["tf"], Lf=3 * lengths, layup="wet").value
     assert np.isfinite(scaled[-1])
     np.testing.assert_allclose(scaled, 3 * sheet_outcome(name, Lf=lengths).value)
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -128,3 +129,14 @@ def test_nonsense_under_a_true_checksum_gives_a_sound_model_or_our_error(tmp_pat
     assert model.problem.name == "custom" or (prediction.predicted > 0).all()
     assert prediction.domain_remark()
     assert card_text(model)
+
+
+@pytest.mark.parametrize("factor", [1e19, 12.0, 1e-9])
+def test_no_model_gives_an_impossible_strength(factor):
+    """A bond stress of 12 times this one would pass any that was ever measured."""
+    model = frpbond.load("bar/aci-440")
+    wild = replace(model, predictor=replace(model.predictor, scale=factor))
+    specimen = {"db": 12, "fc": 40, "Ef": 50, "l_db": 5, "c_db": 3}
+    assert 10 < model.predict(**specimen).predicted < 20
+    with pytest.raises(InputError, match="physically impossible"):
+        wild.predict(**specimen)

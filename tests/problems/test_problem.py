@@ -56,7 +56,7 @@ def test_prepare_copies_neither_arrays_nor_scalars():
         ({"bond_lenght": 150}, "did you mean Lf"),
         ({"colour": 1}, "no input 'colour'; its inputs are bc, fc"),
         ({"Pu": 20}, "Pu is what sheet predicts"),
-        ({"layup": 0.5}, "give wet or precured"),
+        ({"layup": 0.5}, "give auto, precured or wet"),
     ],
 )
 def test_bad_input_is_refused(changes, message):
@@ -83,9 +83,9 @@ def test_faults_come_row_by_row_and_once_each():
 
 
 def test_assumptions_are_stated_only_where_made():
-    columns = SHEET.prepare(A | {"ft": [None, 3.5], "layup": ["wet", "precured"]})
+    columns = SHEET.prepare(A | {"ft": [None, 3.5], "layup": [None, "precured"]})
     assumed, told = (" ".join(SHEET.assumptions(columns, row)) for row in (0, 1))
-    assert "3.01 MPa" in assumed and "wet lay-up" in assumed
+    assert "3.01 MPa" in assumed and "layup is wet" in assumed
     assert "ft =" not in told and "wet" not in told
     beams = SHEAR.prepare(
         BEAM | {"rho_v": [0, 0.004, 0.004], "Ev": 45, "fv": 700, "bend_radius": [3, None, 6]}

@@ -169,7 +169,7 @@ def test_the_sheet_has_all_that_a_reviewer_needs(page, databases):
     )
     assert re.search(r"Chen and Teng((?!</tr>).)*mean((?!</tr>).)*16\.67 kN", research, re.DOTALL)
     assert re.search(
-        r"CNR-DT 200((?!</tr>).)*design((?!</tr>).)*3%((?!</tr>).)*short bonds", codes, re.DOTALL
+        r"CNR-DT 200((?!</tr>).)*design((?!</tr>).)*2%((?!</tr>).)*short bonds", codes, re.DOTALL
     )
     assert "CNR-DT 200" not in research
     assert "<article" not in html

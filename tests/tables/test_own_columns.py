@@ -90,7 +90,7 @@ def test_the_account(tests):
         "Lf from G in mm; primer from I as a category (Epoxy, none); Pu from H in kN; series from A 'study'; "
         "where from K 'grit'.",
         "Given for every row: ft = 2.99922 MPa.",
-        "Assumed: layup = wet; confidence_factor = 1.",
+        "Assumed: layup = auto; confidence_factor = 1.",
         "Columns not used: J 'Age (d)' (numbers); L 'lab' (text).",
         "Rows not used: 1 (above the header); 5, 8 (not chosen by where); 6 (bad).",
     ]

@@ -25,7 +25,6 @@ def with_column(problem, title, cells):
         ("shear", "Stirrups", ["8@100", "none"]),
         ("shear", "links", [""] * 1500 + [0.4]),
         ("bar", "Überdeckung", [30, 45]),
-        ("bar", "Cast", ["top", "bottom"]),
         ("sheet", "Brazilian (MPa)", [3.1, 2.8]),
     ],
 )
@@ -172,3 +171,31 @@ def test_a_longer_table_beside_leaves_no_bad_rows(read):
     specimens = read(f"{SHEET},,fc,Lf\n{JOINT},,30,100\n,,,,,,,40,300\n")
     assert specimens.columns["fc"] == [35]
     assert specimens.reading.unused_rows == (("3", "another table"),)
+
+
+SHEETS = ["150,35.2,50,230,0.167,150,11.2", "150,41,75,230,0.167,200,17.9", "200,28.4,100,230,0.167,120,19.4"]
+
+
+@pytest.mark.parametrize(
+    ("title", "cells", "remedy"),
+    [
+        ("Lagen", ["1", "2", "3"], "plies"),
+        ("FRP config", ["1 layer", "2 layers", "2 layers"], "plies"),
+        ("fc type", ["cube", "cylinder", "cube"], "fcu"),
+        ("Measured in", ["cm", "mm", "mm"], "(cm)"),
+        ("Scale", ["centimetres", "", ""], "(cm)"),
+    ],
+)
+def test_what_an_unused_column_says_is_asked_about(refusal, title, cells, remedy):
+    rows = (f"{row},{cell}\n" for row, cell in zip(SHEETS, cells, strict=True))
+    assert remedy in refusal(f"bc,fc,bf,Ef,tf,Lf,Pu,{title}\n{''.join(rows)}")
+
+
+def test_a_column_of_an_absent_inputs_words_is_asked_about(refusal):
+    assert "is this position" in refusal(with_column("bar", "Cast", ["top", "bottom"]), "bar")
+
+
+def test_an_exact_mean_of_unlike_tests_is_no_test(refusal):
+    rows = [*SHEETS, "150,33.1,60,230,0.167,250,14.1", "200,45.3,80,230,0.167,180,20.2"]
+    text = "\n".join(["bc,fc,bf,Ef,tf,Lf,Pu", *rows, "170,36.6,73,230,0.167,180,16.56"])
+    assert "row 7" in refusal(text, with_target=True)

@@ -53,7 +53,7 @@ def test_the_update_equals_the_textbook_posterior(sheet_tests):
     posterior = bayes.update(prior, bayes.Laboratory(model.problem, trends, tests))[0]
 
     features, median = trends.features(tests, model.predictor.estimate(tests)), model.predictor.median(tests)
-    rows = np.column_stack([tests[name] for name in model.inputs])
+    rows = np.nan_to_num(np.column_stack([tests[name] for name in model.inputs]))
     noise = prior.replicate**2 * np.eye(len(rows))
     noise += prior.design**2 * (rows[:, None] == rows).all(axis=2)
     precision = np.diag(prior.spreads(trends) ** -2) + features.T @ np.linalg.solve(noise, features)

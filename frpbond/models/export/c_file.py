@@ -67,6 +67,11 @@ def c_source(program: Program) -> str:
 def _body(program: Program) -> Iterator[str]:
     syntax = CSyntax(program.names)
     yield from ["*predicted = *lower = *upper = NAN;", "*in_domain = 0;"]
+    for given in program.inputs:
+        if given.numbers != list(range(len(given.numbers))):
+            name = program.names[given.node]
+            places = "".join(f"{name} == {x!r} ? {place} : " for place, x in enumerate(given.numbers))
+            yield from _statement(f"{name} =", f"{places}isnan({name}) ? NAN : -1")
     for part in program.parts:
         yield from ["", f"/* {part.title} */"]
         for node in part.steps:

@@ -80,7 +80,9 @@ def _input(program: Program, given: Input, label: str) -> str:
     quantity = given.quantity
     facts = [quantity.meaning if label == quantity.name else f"{quantity.name}: {quantity.meaning}"]
     if quantity.choices:
-        facts.append(", ".join(f"{word} ({code})" for code, word in enumerate(quantity.choices)))
+        facts.append(
+            ", ".join(f"{word} ({x:g})" for word, x in zip(quantity.choices, given.numbers, strict=True))
+        )
     elif not program.model.problem.from_table:
         facts.append(f"accepted {quantity.expected}")
     if (tested := program.model.domain.ranges.get(quantity.name)) and not quantity.choices:

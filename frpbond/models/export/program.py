@@ -38,9 +38,12 @@ class Input(NamedTuple):
         return heading(self.quantity.name, self.quantity.unit)
 
     @property
-    def numbered(self) -> bool:
-        """Whether a user's category has numbers for its levels. A number is then no place among them."""
-        return any(word[0].isdigit() for word in self.quantity.choices)
+    def numbers(self) -> list[float]:
+        """What stands for each choice where only numbers can be given: itself if all are numbers, else its place."""
+        try:
+            return [float(word) for word in self.quantity.choices]
+        except ValueError:
+            return [float(place) for place in range(len(self.quantity.choices))]
 
     @property
     def typed_example(self) -> float | str | None:

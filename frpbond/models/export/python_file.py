@@ -130,7 +130,8 @@ def _body(program: Program) -> Iterator[str]:
     syntax = PythonSyntax(program.names)
     for given in program.inputs:
         name, words = program.names[given.node], [word.lower() for word in given.quantity.choices or ()]
-        yield f"{name} = number({name!r}, {name}{f', {words!r}' if words else ''}{', numbered=True' * given.numbered})"
+        options = f", {words!r}" * bool(words) + ", numbered=True" * given.quantity.numbered
+        yield f"{name} = number({name!r}, {name}{options})"
     for part in program.parts:
         yield from ["", f"# {part.title}"]
         for node in part.steps:

@@ -193,7 +193,7 @@ def _columns(program: Program) -> list[Column]:
 
 def _reading(given: Input, cell: str) -> str:
     """The number in an input's cell, or the code of the word in it. Anything else is #N/A."""
-    formula = "NA()" if given.numbered else f"IF(ISNUMBER({cell}),{cell},NA())"
+    formula = "NA()" if given.quantity.numbered else f"IF(ISNUMBER({cell}),{cell},NA())"
     for code, word in reversed(list(enumerate(given.quantity.choices))):
         quoted = word.replace('"', '""')
         formula = f'IF(TRIM({cell})="{quoted}",{code},{formula})'

@@ -7,6 +7,7 @@ from frpbond.problems.sizing import Sizing, rules
 
 # A code's formula would go on to any number of plies.
 THICKNESS = Limit("tf", None, 6, "greatest thickness in the published tests")
+PLIES = Limit("plies", None, 10, "greatest practical number of plies")
 CONCRETE_SCATTER = {"fc": 0.15, "ft": 0.15}
 FRP_SCATTER = {"Ef": 0.1, "tf": 0.05, "bf": 0.02}
 
@@ -32,7 +33,7 @@ _ANCHORAGE = rules(
 SHEET = Sizing(
     area=_sheet_area,
     rules=_ANCHORAGE,
-    requirements=(*ACI_SUBSTRATE, THICKNESS),
+    requirements=(*ACI_SUBSTRATE, THICKNESS, PLIES),
     needs={"tf": ("ffu",)},
     scatter=CONCRETE_SCATTER | FRP_SCATTER | {"Lf": 0.05},
 )
@@ -40,7 +41,7 @@ SHEET = Sizing(
 MASONRY = Sizing(
     area=_strip_area,
     rules=_ANCHORAGE,
-    requirements=(THICKNESS,),
+    requirements=(THICKNESS, PLIES),
     needs={"tp": ("ffu",)},
     scatter={"fut": 0.25, "Ep": 0.1, "tp": 0.05, "bp": 0.02, "lb": 0.05},
     code="cnr-dt200",
@@ -56,6 +57,6 @@ FLEXURE = Sizing(
         unconfirmed="the stress block and the anchorage length, which are ACI 440.2R's",
         note="No environmental factor is applied: give the ffu that you expect at the end of the service life.",
     ),
-    requirements=(*ACI_SUBSTRATE, THICKNESS),
+    requirements=(*ACI_SUBSTRATE, THICKNESS, PLIES, Limit("bf", None, "b", "width of the soffit")),
     scatter=CONCRETE_SCATTER | FRP_SCATTER | {"ffu": 0.1, "fy": 0.06, "As": 0.02, "d": 0.03},
 )

@@ -60,6 +60,7 @@ BAR = Sizing(
         requirements=(Limit("le", "le_min", None, "least embedment"),),
         unconfirmed=f"the least embedment of {LEAST_EMBEDMENT} diameters",
     ),
+    requirements=(Limit("c_db", 1, None, "least cover to the bar's centre, in diameters"),),
     needs={"l_db": ("c_db",)},
     scatter={"fc": 0.15, "db": 0.03, "l_db": 0.05, "c_db": 0.15},
     firm_minimum=True,

@@ -22,7 +22,7 @@ from frpbond.workflows.design.from_tests import FromTests
 from frpbond.workflows.design.method import Method
 from frpbond.workflows.design.refusal import why_none
 from frpbond.workflows.design.result import Design
-from frpbond.workflows.design.search import DOMAIN, Search
+from frpbond.workflows.design.search import Search
 from frpbond.workflows.design.unknown import Unknown, find_unknown, span
 
 __all__ = ["Design", "design"]
@@ -63,27 +63,21 @@ def design(
     method = _method(subject, model, gamma, beta, covs)
     given = {name: x for name, x in ({"load": load, "ffu": ffu} | dict(inputs)).items() if x is not None}
     search = _search(method, given, solve, stress, minimum)
-    found = search.solve()
-    if found and not (found[1] == DOMAIN and subject.sizing.bare):
+    if found := search.solve():
         return Design(search, *found)
-    if not found and len(search.candidates) == 1 and search.scan.strength.in_domain[0]:
+    if len(search.candidates) == 1 and search.scan.strength.in_domain[0]:
         bare = method.problem.quantity("load").show(search.scan.resistance[0])
         needs = _needs(method, search.unknown, search.known)
         raise InputError(f"this member needs FRP: its design resistance without any is {bare}. {needs}")
     if method.code:
         raise InputError(why_none(search))
-    answers = {}
+    answering = []
     for code in usable_codes(subject):
         with suppress(InputError):
-            if answer := _search(ByCode.of(subject, code), given, solve, stress, minimum).solve():
-                answers[code.name] = answer[0]
-    if found and (not answers or any(answers.values())):
-        return Design(search, *found)
-    reason = (
-        "the model has no tests without FRP, and this member may need none" if found else why_none(search)
-    )
-    advice = f". These codes give an answer, as {option('--model CODE')}: {', '.join(answers)}"
-    raise InputError(reason + advice * bool(answers))
+            if _search(ByCode.of(subject, code), given, solve, stress, minimum).solve():
+                answering.append(code.name)
+    advice = f". These codes give an answer, as {option('--model CODE')}: {', '.join(answering)}"
+    raise InputError(why_none(search) + advice * bool(answering))
 
 
 def _method(

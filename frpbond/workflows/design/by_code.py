@@ -43,8 +43,9 @@ class ByCode(Method):
         outcome, rows = self.problem.evaluate(self.code, columns), row_count(columns)
         value, gamma = outcome.value, np.full(rows, self.gamma or 1.0)
         if bare := self.subject.sizing.bare:
-            without = np.logical_or.reduce([columns[name] == 0 for name in self.subject.solvable])
-            value = np.where(without & ~np.isnan(value), outcome.terms[bare] / self.load_scale, value)
+            value = np.where(
+                self.without_frp(columns) & ~np.isnan(value), outcome.terms[bare] / self.load_scale, value
+            )
         return Resistance(value / gamma, np.ones(rows, dtype=bool), gamma, outcome.terms)
 
     def rule_terms(self, columns: Columns, resistance: Resistance, bare: Array) -> Terms:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -62,13 +63,25 @@ class FromTests(Method):
 
     @np.errstate(all="ignore")
     def resistance(self, columns: Columns) -> Resistance:
-        results = [model.formula(columns) for model in self.models]
+        results = [self._results(model, columns) for model in self.models]
         gamma = np.full(row_count(columns), self.gamma) if self.gamma else self._gamma(columns, results[0])
         lower = np.min([result["lower"] for result in results], axis=0)
         value = lower * self.force(columns) / gamma
         terms = self.models[-1].predictor.estimate(columns).terms
         sound = self.model.is_sound(results[0], columns)
         return Resistance(np.where(sound, value, np.nan), results[0]["in_domain"], gamma, dict(terms))
+
+    def _results(self, model: Model, columns: Columns) -> dict[str, Any]:
+        """Without its FRP a beam is plain reinforced concrete, which the form's analysis covers untested."""
+        results = model.formula(columns)
+        if self.subject.sizing.bare and model.interval and model.predictor.form:
+            plain = self.without_frp(columns)
+            lower = model.interval.fractiles(results["predicted"], 0.0, 0.0)[0]
+            results |= {
+                "lower": np.where(plain, lower, results["lower"]),
+                "in_domain": plain | results["in_domain"],
+            }
+        return results
 
     def _gamma(self, columns: Columns, results: Columns) -> Array:
         """The 5% fractile over EN 1990's design value."""

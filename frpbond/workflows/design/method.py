@@ -78,6 +78,9 @@ class Method(ABC):
         assumed = (text for text in self.stated.assumptions(own) if not text.startswith(others))
         return [text.removeprefix(f"{self.name}: ") for text in assumed]
 
+    def without_frp(self, columns: Columns) -> Mask:
+        return np.logical_or.reduce([columns[name] == 0 for name in self.subject.solvable])
+
     def force(self, columns: Columns) -> Array | float:
         """From the target's unit to the load's."""
         force = self.subject.sizing.force

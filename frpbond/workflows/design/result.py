@@ -103,7 +103,7 @@ class Design(Tabular):
     @property
     def fractiles(self) -> tuple[float, float] | None:
         """A fitted model's 5% fractile and median, as loads."""
-        if self.code:
+        if self.code or self.without_frp:
             return None
         force = float(np.squeeze(self.method.force(self.columns)))
         return self.prediction.lower * force, self.prediction.predicted * force
@@ -138,7 +138,7 @@ class Design(Tabular):
                 quantity, values = self._answer.symbol(name)
                 quantity = Quantity(name, label, quantity.unit, choices=rule.words.get(name, ()))
                 figures += [Figure(quantity, float(values[0]))] * bool(quantity.choices or values[0] > 0)
-        form = None if self.code else self.method.model.predictor.form
+        form = None if self.code or self.without_frp else self.method.model.predictor.form
         for name, words in (form.words if form else {}).items():
             quantity = Quantity(name, "governing failure", choices=words)
             figures.append(Figure(quantity, float(self._answer.strength.terms[name][0])))
@@ -197,7 +197,9 @@ class Design(Tabular):
 
     def basis(self) -> str:
         """What the design rests on."""
-        return " ".join(filter(None, (self.method.basis(), self.method.rule and self.method.rule.note)))
+        return " ".join(
+            filter(None, (self.method.basis(), self.method.rule.note if self.method.rule else ""))
+        )
 
     def cautions(self) -> list[str]:
         """What the engineer must still see to."""

@@ -63,7 +63,7 @@ class Unknown(NamedTuple):
         """The answers from one value of `coarse` to the next."""
         if self.whole or before in (0, after):
             return np.array([before, after])
-        return _round_numbers(*sorted((before, after)), DIGITS)[:: -1 if self.falling else 1]
+        return _round_numbers(min(before, after), max(before, after), DIGITS)[:: -1 if self.falling else 1]
 
     def columns(self, problem: Problem, known: Columns, values: Array) -> dict[str, Array]:
         """The member with each of some values. 0 stands for no FRP, even as a spacing."""
@@ -116,5 +116,5 @@ def _ways(problem: Problem, name: str, given: Collection[str]) -> list[Unknown]:
 def _round_numbers(low: float, high: float, digits: int) -> Array:
     """Those with so many digits from one to another, both included."""
     decimals = digits - 1 - math.floor(math.log10(low) + 1e-9)
-    steps = np.arange(round(low * 10.0**decimals), round(high * 10.0**decimals) + 1)
+    steps = np.arange(round(low * 10.0**decimals), round(high * 10.0**decimals) + 1, dtype=np.float64)
     return steps / 10.0**decimals if decimals > 0 else steps * 10.0**-decimals

@@ -42,6 +42,10 @@ def test_python_predicts_as_the_model_does(case):
     case.check(rows)
 
 
+def as_number(quantity, given):
+    return float(given or "nan") if quantity.numbered else quantity.read(given)
+
+
 @needs_cc
 def test_c_compiles_cleanly_and_predicts_as_the_model_does(case, tmp_path):
     left_out = {"ft"} if case.model.predictor.form and case.model.problem.name == "sheet" else set()
@@ -56,7 +60,7 @@ def test_c_compiles_cleanly_and_predicts_as_the_model_does(case, tmp_path):
     function.restype = ctypes.c_char_p
     for specimen in case.specimens:
         results = [ctypes.c_double(1), ctypes.c_double(1), ctypes.c_double(1), ctypes.c_int(1)]
-        inputs = [ctypes.c_double(q.read(specimen.get(q.name))) for q in quantities]
+        inputs = [ctypes.c_double(as_number(q, specimen.get(q.name))) for q in quantities]
         message = function(*inputs, *map(ctypes.byref, results))
         values = [None if math.isnan(result.value) else result.value for result in results]
         assert not message or values == [None, None, None, 0]
@@ -104,7 +108,7 @@ def test_the_head_has_the_checksum_units_and_true_check_values(to):
     assert re.search(r"Ef +\[GPa\].*accepted 5 to 1000 GPa; tested", source)
     block = source[source.index("Check values") : source.index("Cautions")]
     values = {name: float(text) for name, text in re.findall(r"(\w+)=([\d.]+)", block)}
-    prediction = model.predict(**{name: values[name] for name in model.inputs})
+    prediction = model.predict(**{name: values.get(name) for name in model.inputs})
     assert [prediction.predicted, prediction.lower] == pytest.approx([values["predicted"], values["lower"]])
 
 

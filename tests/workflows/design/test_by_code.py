@@ -86,8 +86,10 @@ def test_the_least_plies_of_a_beam_and_none_where_it_needs_none():
     assert (one.value, plies(1.01 * one.resistance).value) == (1, 2)
     figures = {figure.quantity.name: figure.value for figure in one.figures}
     assert figures["Le"] == pytest.approx(math.sqrt(165_000 * 0.2 / math.sqrt(34.5)))
-    with pytest.raises(InputError, match=r"the most is .* at plies = \d\d?,"):
-        plies(3 * bare)
+    with pytest.raises(InputError, match=r"the most is .* at plies = (10|\d),"):
+        plies(2.1 * bare)
+    with pytest.raises(InputError, match="least resistance without FRP"):
+        plies(2.2 * bare)  # 0.75 / 1.6 of it is more than the bare beam carries
     assert "shear and service limits are not checked" in one.cautions()[-1]
     assert one.table()["verdict"][0] == "met"
 
@@ -105,3 +107,41 @@ def test_a_codes_refusal_gives_its_reason(inputs, named):
     sheet = {"model": "cnr-dt200", "load": 5, "bc": 200, "fc": 30, "bf": 100, "Ef": 240, "tf": 0.167}
     with pytest.raises(InputError, match=named):
         frpbond.design("sheet", **sheet | inputs)
+
+
+@pytest.mark.parametrize("code", ["cnr-dt200", "fib-90", "fib-mc2010", "fib-14"])
+def test_the_weaker_of_fc_and_ft_governs_an_anchorage(code):
+    def resistance(**substrate):
+        plate = {"bc": 300, "bf": 100, "tf": 1.2, "Ef": 165}
+        return frpbond.design("sheet", load=5, model=code, **plate, **substrate).resistance
+
+    assert resistance(fc=20, ft=4.5) == pytest.approx(resistance(fc=20))
+    assert resistance(fc=40, ft=0.395 * 20**0.55) == pytest.approx(resistance(fc=20))
+
+
+@pytest.mark.parametrize("code", ["aci-440-2r", "cnr-dt200", "fib-mc2010"])
+def test_a_weak_surface_asks_for_more_frp_on_a_beam(code):
+    plain, weak = (
+        frpbond.design("flexure", load=236, model=code, tf=0.5, ft=ft, **PLATED) for ft in (None, 2.0)
+    )
+    assert weak.value > 1.05 * plain.value
+    assert any("pull-off strength" in text and "not checked" in text for text in plain.cautions())
+
+
+def test_a_fitted_model_gives_a_strong_beam_no_frp(tmp_path):
+    found = frpbond.design("flexure", load=100, beta=3.8, tf=1.2, **PLATED)
+    plain = 1200 * 414 * (550 - 1200 * 414 / (1.7 * 34.5 * 300)) / 1e6
+    assert found.value == 0
+    assert 0.55 * plain < found.resistance < 0.8 * plain
+    frpbond.write_report(found, tmp_path / "sheet.html")
+
+
+def test_a_prediction_takes_a_plate_for_precured_and_an_older_model_does_not():
+    plate = {"bc": 300, "fc": 35, "bf": 150, "tf": 1.2, "Ef": 165, "Lf": 300}
+    auto, precured, wet = (
+        frpbond.predict("sheet", model="cnr-dt200", layup=layup, **plate)
+        for layup in (None, "precured", "wet")
+    )
+    assert auto.predicted == precured.predicted < wet.predicted
+    problem = auto.model.problem
+    assert problem.evaluate(problem.equation("cnr-dt200").at_version(1), auto.columns).value == wet.predicted
