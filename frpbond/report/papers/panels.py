@@ -61,7 +61,7 @@ class Plate:
         return figure
 
     def _fill(self, figure: Figure, panels: Sequence[Axes]) -> None:
-        label = plots.shortened(self.data[:1].upper() + self.data[1:], MAX_LABEL)
+        label = plots.shortened(self.data, MAX_LABEL)
         figure.suptitle(plots.literal(label), fontsize="medium", color="0.35")
         for panel, axes in zip(self.panels, panels, strict=True):
             panel(axes)

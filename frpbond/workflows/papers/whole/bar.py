@@ -73,7 +73,7 @@ def _notes(inputs: Sequence[str], trial: Trial) -> list[str]:
         notes.append(f"The paper's learners go without {absent}, which not every test gives.")
     if (distinct := len(np.unique(trial.X, axis=0))) < 2 * bar.HIDDEN:
         notes.append(
-            f"{distinct} distinct specimens are few for the paper's {bar.HIDDEN} hidden units, which have no ridge. "
+            f"{distinct} sets of inputs are few for the paper's {bar.HIDDEN} hidden units, which have no ridge. "
             "Its learners may pass through every training test, and err wildly between them."
         )
     return notes
