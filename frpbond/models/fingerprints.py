@@ -1,6 +1,7 @@
-"""Short hashes by which a model knows its own tests again, in any order, file or units, without holding them."""
+"""Hashes by which a model or a study knows its tests again, without holding them."""
 
 import base64
+import hashlib
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ DROPPED_BITS = 10  # of a single-precision number, so that values within about 0
 
 
 def fingerprints(problem: Problem, tests: Columns) -> Fingerprints:
-    """One for each test, from its result and the inputs that every table has. Equal tests are numbered off."""
+    """One for each test, in any order or units, from its result and usual inputs. Equal tests are numbered off."""
     usual = [q for q in problem.inputs if not q.setting and (q.required or q.default is not None)]
     hashes = np.zeros(row_count(tests), np.uint64)
     for name in sorted(quantity.name for quantity in (*usual, problem.target)):
@@ -27,6 +28,22 @@ def fingerprints(problem: Problem, tests: Columns) -> Fingerprints:
     copy_number = np.empty_like(hashes)
     copy_number[order] = np.arange(len(order)) - np.searchsorted(hashes[order], hashes[order])
     return _mixed(hashes + copy_number)
+
+
+def data_checksum(columns: Columns) -> str:
+    """SHA-256 of the numbers, so that one table has one checksum in any file format."""
+    digest = hashlib.sha256()
+    for name in sorted(columns):
+        if not np.isnan(columns[name]).all():
+            digest.update(name.encode() + np.nan_to_num(columns[name], nan=-1.0).astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
+def has_checksum(problem: Problem, columns: Columns, recorded: str) -> bool:
+    """Whether it is among the recorded ones. A file may be older than the problem's settings, and their defaults."""
+    unset = {q.name for q in problem.inputs if q.setting and np.all(columns[q.name] == q.default)}
+    without = {name: values for name, values in columns.items() if name not in unset}
+    return data_checksum(columns) in recorded or data_checksum(without) in recorded
 
 
 def to_text(hashes: Fingerprints | None) -> str | None:

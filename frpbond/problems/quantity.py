@@ -47,7 +47,13 @@ class Quantity:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         fields: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in state.items()}
-        return cls(**fields)
+        quantity = cls(**fields)
+        if not all(
+            isinstance(text, str)
+            for text in (quantity.name, quantity.meaning, quantity.unit, *quantity.choices)
+        ):
+            raise TypeError("an input's name, meaning, unit or level is no text")
+        return quantity
 
     def parse(self, text: str) -> float:
         """A number with an optional unit, in this quantity's unit, or the code of a choice's word."""

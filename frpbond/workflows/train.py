@@ -1,6 +1,5 @@
 """Fit a model to tests, with its error, interval and domain measured on the way."""
 
-import hashlib
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -13,7 +12,7 @@ from frpbond.evaluate import metrics
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.card import Card, Score
 from frpbond.models.domain import Domain
-from frpbond.models.fingerprints import fingerprints
+from frpbond.models.fingerprints import data_checksum, fingerprints
 from frpbond.models.interval import MIN_ERRORS, Interval
 from frpbond.models.model import Model
 from frpbond.models.predictors.protocol import RECOMMENDED, Predictor
@@ -124,15 +123,6 @@ def score(name: str, measured: Array, predicted: Array) -> Score:
         finite(metrics.r2(measured, predicted)),
         finite(metrics.geometric_mean_test_over_predicted(measured, predicted)) if positive else None,
     )
-
-
-def data_checksum(columns: Columns) -> str:
-    """SHA-256 of the numbers, so that one table has one checksum in any file format."""
-    digest = hashlib.sha256()
-    for name in sorted(columns):
-        if not np.isnan(columns[name]).all():
-            digest.update(name.encode() + np.nan_to_num(columns[name], nan=-1.0).astype("<f8").tobytes())
-    return digest.hexdigest()
 
 
 def held_out_interval(

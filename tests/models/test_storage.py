@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,8 +25,8 @@ def expected(path):
 
 def test_every_format_version_and_kind_of_predictor_has_a_saved_file():
     documents = [json.loads(path.read_text()) for path in FILES]
-    assert {document["version"] for document in documents} <= set(range(1, storage.VERSION + 1))
-    assert {document["predictor"]["kind"] for document in documents} <= set(KINDS)
+    assert {document["version"] for document in documents} == set(range(1, storage.VERSION + 1))
+    assert set(re.findall(r'"kind": "([\w-]+)", "state"', json.dumps(documents))) == set(KINDS)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -140,3 +141,10 @@ def test_no_model_gives_an_impossible_strength(factor):
     assert 10 < model.predict(**specimen).predicted < 20
     with pytest.raises(InputError, match="physically impossible"):
         wild.predict(**specimen)
+
+
+def test_a_file_older_than_its_problems_settings_knows_its_own_table(examples):
+    model = frpbond.load(SAVED / "format1" / "masonry-equation.json")
+    assert (
+        frpbond.calibrate("masonry", examples / "masonry_tests.csv", model=model).predictor is model.predictor
+    )

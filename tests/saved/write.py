@@ -30,6 +30,8 @@ INPUTS = {
         "Ev": 45,
         "fv": 700,
     },
+    "flexure": {"b": 200, "h": 300, "d": 260, "bf": 100, "tf": [0.3, 1.2], "As": 400, "fc": 35, "fy": 450}
+    | {"ffu": 2800, "Ef": 165},
     "custom": {"x1": [2, 8], "x2": 3, "x3": [5, 50]},
 }
 
@@ -53,6 +55,22 @@ def models():
     yield "bar-recommended", frpbond.train("bar", generated("bar"))
     yield "bar-mars", frpbond.train("bar", generated("bar"), model="mars")
     yield "shear-calibrated", frpbond.calibrate("shear", generated("shear"))
+    yield "flexure-recommended", frpbond.train("flexure", generated("flexure"))
+    yield "masonry-recommended", frpbond.train("masonry", EXAMPLES / "masonry_tests.csv", folds=2)
+    glued = generated("sheet") | {"glue": ["epoxy", "flexible"] * 15}
+    yield "sheet-extra", frpbond.train("sheet", glued, extra=["glue"])
+    yield (
+        "sheet-alone",
+        frpbond.train("sheet", sheets, model="elm", settings={"hidden": 3, "base": "none"}, force=True),
+    )
+    aged = frpbond.train(
+        "durability", EXAMPLES / "durability_single.csv", model="maml", settings={"hidden": 3}, folds=2
+    )
+    yield "durability-maml", aged
+    yield (
+        "durability-tuned",
+        frpbond.calibrate("durability", EXAMPLES / "durability_coupled.csv", model=aged, method="maml"),
+    )
     for name in ESTIMATORS:
         small = {} if name in ("mars", "m5") else {"hidden": 3}
         yield (
@@ -66,7 +84,10 @@ def main():
     folder.mkdir()
     for name, model in models():
         replace(model, card=replace(model.card, data="generated tests")).save(folder / f"{name}.json")
-        inputs = INPUTS[model.problem.name]
+        typical = {name: model.typical_specimens()[name][:2].tolist() for name in model.domain.needed}
+        inputs = INPUTS.get(model.problem.name, typical) | (
+            {"glue": "flexible"} if "glue" in model.inputs else {}
+        )
         results = {key: values.tolist() for key, values in model.predict(**inputs).results.items()}
         expected[f"{name}.json"] = {"inputs": inputs, "results": results}
     (folder / "expected.json").write_text(json.dumps(expected) + "\n")

@@ -11,7 +11,7 @@ from frpbond.errors import InputError
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.card import Card, Score
 from frpbond.models.domain import Domain
-from frpbond.models.fingerprints import fingerprints
+from frpbond.models.fingerprints import data_checksum, fingerprints, has_checksum
 from frpbond.models.interval import Interval
 from frpbond.models.model import Model, Transfer
 from frpbond.models.predictors.protocol import Predictor
@@ -19,7 +19,7 @@ from frpbond.problems.problem import Problem
 from frpbond.workflows.calibrate.methods import METHODS, adapt, check_method
 from frpbond.workflows.calibrate.screening import screen
 from frpbond.workflows.holdout import design_labels
-from frpbond.workflows.train import NO_FRACTILES, data_checksum, held_out_interval, score
+from frpbond.workflows.train import NO_FRACTILES, held_out_interval, score
 
 FOLDS = 10
 MIN_SCORED = 3  # designs, to hold any out
@@ -109,7 +109,7 @@ def _repeats(model: Model, tests: Columns) -> Mask:
     repeats = model.has_seen(tests)
     if repeats is not None and (model.card.series == 1 or repeats.sum() == model.card.rows):
         return repeats
-    return np.full(row_count(tests), data_checksum(tests) in model.card.data_checksum)
+    return np.full(row_count(tests), has_checksum(model.problem, tests, model.card.data_checksum))
 
 
 def _notes(

@@ -11,6 +11,7 @@ from frpbond.equations.equation import Equation
 from frpbond.errors import InputError, option
 from frpbond.evaluate.splits import Fold
 from frpbond.models.catalogue import find_model
+from frpbond.models.fingerprints import has_checksum
 from frpbond.models.model import Model
 from frpbond.problems.problem import Problem
 from frpbond.workflows.compare.comparison import (
@@ -24,7 +25,6 @@ from frpbond.workflows.compare.comparison import (
 from frpbond.workflows.holdout import Grouping
 from frpbond.workflows.nearest import in_literature
 from frpbond.workflows.recipes import Folded, Progress, Recipe
-from frpbond.workflows.train import data_checksum
 
 
 @dataclass
@@ -58,7 +58,7 @@ class Predictions:
         for name, model in models.items():
             columns = self._in_terms_of(name, model)
             seen = model.has_seen(columns)
-            if data_checksum(columns) in model.card.data_checksum:
+            if has_checksum(model.problem, columns, model.card.data_checksum):
                 seen = np.ones(row_count(columns), dtype=bool)
             self._add_model(name, OWN_MODEL, model, columns, seen)
             if seen is not None and seen.any():

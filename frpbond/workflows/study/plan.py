@@ -12,12 +12,12 @@ from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError
 from frpbond.evaluate import metrics
 from frpbond.evaluate.splits import Fold, random_split
+from frpbond.models.fingerprints import data_checksum
 from frpbond.models.predictors.protocol import Predictor
 from frpbond.problems.problem import Problem
 from frpbond.workflows.holdout import Grouping, groups_to_hold_out
 from frpbond.workflows.recipes import STACKED, Recipe
 from frpbond.workflows.study.journal import Key
-from frpbond.workflows.train import data_checksum
 from frpbond.workflows.training import Training
 
 SPLITS = ("series", "random")
@@ -99,12 +99,16 @@ class Study:
         few = f" (only {distinct} differ)" if distinct < len(held) / 2 else ""
         return f"{self.repeats:,} splits{few} with about {share:.0%} held out: unseen {self.grouping.unit}"
 
+    @property
+    def data(self) -> Columns:
+        return {**self.columns, " series": self.grouping.labels.astype(float)}
+
     def settings(self) -> dict[str, Any]:
         """All that decides the results, as JSON values."""
         described = {
             "problem": self.problem.name,
             "target": self.problem.target.name,
-            "data": data_checksum({**self.columns, " series": self.grouping.labels.astype(float)}),
+            "data": data_checksum(self.data),
             "models": [_described(recipe) for recipe in self.recipes],
             "repeats": self.repeats,
             "split": self.split,

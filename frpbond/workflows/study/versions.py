@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from frpbond.errors import InputError
+from frpbond.models.fingerprints import has_checksum
 from frpbond.models.predictors.learned import ESTIMATORS, estimator_class, setting_names
 from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.workflows.study.journal import Format, Journal, Key, Record
@@ -47,6 +48,8 @@ def results_of(journal: Journal) -> Results:
 def differences(journal: Journal, study: Study) -> list[str]:
     """The settings in which a file is not this study. One in format 1 may be asked for in its terms or in today's."""
     settings = study.settings()
+    if has_checksum(study.problem, study.data, journal.settings["data"]):
+        settings["data"] = journal.settings["data"]
     found = journal.differences(settings)
     if settings["models"] == results_of(journal).settings["models"]:
         return [name for name in found if name != "models"]

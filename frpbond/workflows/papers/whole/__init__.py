@@ -10,6 +10,7 @@ import numpy as np
 
 from frpbond import __version__
 from frpbond.errors import InputError, option
+from frpbond.models.fingerprints import data_checksum
 from frpbond.workflows.papers import sources
 from frpbond.workflows.papers.published import CITATIONS
 from frpbond.workflows.papers.result import EQUATION, Findings, PaperResult
@@ -17,7 +18,6 @@ from frpbond.workflows.papers.runner import HERE, Runner
 from frpbond.workflows.papers.sources import PaperTests
 from frpbond.workflows.papers.whole import bar, durability, masonry, scoring, shear, sheet
 from frpbond.workflows.papers.whole.job import SIZES, Job
-from frpbond.workflows.train import data_checksum
 
 MIN_TESTS = 30
 MIN_TARGET_TESTS = 10
