@@ -12,7 +12,9 @@ def fitted_text(model: Model, lead: str, path: str) -> str:
 
 def effects_text(model: Model) -> str:
     lines = [f"  {effect}" for effect in model.predictor.effects]
-    return "\n".join(["Effects, with their 90% intervals:", *lines]) if lines else ""
+    adjusted = model.predictor.estimator is not None or model.transfer is not None
+    where = " in the base (a correction or a calibration may add to them)" * adjusted
+    return "\n".join([f"Effects{where}, with their 90% intervals:", *lines]) if lines else ""
 
 
 def accuracy_text(model: Model) -> str:
@@ -26,7 +28,7 @@ def accuracy_text(model: Model) -> str:
             "MAPE %",
             f"RMSE {unit}".strip(),
             "R2",
-            "test/predicted",
+            "test/predicted (geometric)",
         )
         rows = [
             (s.name, f"{s.tests:,}", number(s.mape, 3), number(s.rmse, 3), number(s.r2, 3), number(s.bias, 3))

@@ -1,7 +1,7 @@
 """The base of a problem that has no form: a power law, or a linear fit, with priors and a level for each series."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -123,11 +123,14 @@ def _priors(problem: Problem, columns: Columns, relative: bool, deviation: float
             )
         elif problem.from_table:
             priors |= _table_priors(quantity, columns, relative, deviation)
-        else:
-            features, spreads = effect_features(
-                [quantity], columns, 1.0 if quantity.extra else EXPOSURE_SPREAD
-            )
+        elif quantity.extra:
+            features, spreads = effect_features([quantity], columns)
             priors |= {feature: (0.0, spread) for feature, spread in zip(features, spreads, strict=True)}
+        else:
+            # An exposure that is left out is 0, and must not count for less than the mildest that was tested.
+            features, spreads = effect_features([quantity], columns, EXPOSURE_SPREAD)
+            held = (replace(feature, low=float(values.min())) for feature in features)
+            priors |= {feature: (0.0, spread) for feature, spread in zip(held, spreads, strict=True)}
     return priors
 
 

@@ -25,6 +25,8 @@ class RetentionPredictor(Predictor):
     def estimate(self, columns: Columns) -> Estimate:
         median, variance, terms = self.base.estimate(columns)
         unexposed = self.base.median({**columns, **{n: 0 * columns[n] + x for n, x in self.control.items()}})
+        if (duration := self.problem.exposures[0]) in self.control:
+            unexposed = np.where(columns[duration] == 0, median, unexposed)
         return Estimate(median, variance, {**terms, "unexposed": unexposed, "retention": median / unexposed})
 
     @property

@@ -36,7 +36,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "ga-bp": {"hidden": 6, "population": 30, "generations": 15},
     "elm": {"hidden": 60, "weight_range": 4.0, "ridge": 0.1},
     "pso-elm": {"hidden": 12, "weight_range": 4.0, "ridge": 0.1, "particles": 10, "iterations": 15},
-    "maml": {"hidden": 8, "epochs": 200, "learning_rate": 0.1, "inner_steps": 1}
+    "maml": {"hidden": 16, "epochs": 300, "learning_rate": 0.1, "inner_steps": 1}
     | {"task_size": 16, "support_fraction": 0.3},
 }
 MAX_ROWS, MAX_ROWS_OF_A_TABLE = 3000, 10_000
@@ -155,11 +155,9 @@ def _unfitted(table: Residuals, candidate: Candidate, seed: int, jobs: list[Job]
     usual = {} if table.probe else SETTINGS.get(candidate.algorithm, {})
     estimator = new_estimator(candidate.algorithm, {**usual, **candidate.settings}, seed, len(features))
     # A feature that is not shown stays as a constant column, so a network can still be fine-tuned on it.
-    rows, enough = (
-        matrix(features, table.specimens),
-        np.resize(np.arange(len(errors)), max(len(errors), MIN_ROWS)),
-    )
+    rows = matrix(features, table.specimens)
     rows = np.where(shown, rows, np.median(rows, axis=0))
+    enough = np.resize(np.arange(len(rows)), max(len(rows), MIN_ROWS))
     jobs.append(job_for(estimator, rows[enough], targets[enough], table.designs.series[enough]))
 
     low, high = min(float(errors.min()), 0.0), max(float(errors.max()), 0.0)
