@@ -123,5 +123,8 @@ def test_an_exposure_that_is_left_out_counts_as_the_mildest_tested():
     tests = problem.prepare({"cycles": days, "temperature": heat, "bf": np.repeat(np.arange(30, 70, 2), 3)})
     kept = np.resize([1, 0.87, 0.75], 60) * np.random.default_rng(4).lognormal(0, 0.02, 60)
     model = train(problem, tests | {"Pu": tests["bf"] * kept / 4}, recipe=Recipe("mars"), folds=2)
-    assert model.predict(bf=50, cycles=360).predicted == model.predict(bf=50, cycles=360, temperature=20).predicted
+    assert (
+        model.predict(bf=50, cycles=360).predicted
+        == model.predict(bf=50, cycles=360, temperature=20).predicted
+    )
     assert model.predict(bf=50, cycles=0).terms["retention"] == 1
