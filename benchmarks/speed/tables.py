@@ -11,7 +11,6 @@ from workloads import (
     MAX_GROWTH,
     MAX_THREAD_COST,
     SCALING,
-    Peer,
     Workload,
 )
 
@@ -28,14 +27,19 @@ class Tables:
         for workload in workloads:
             sizes = workload.sizes | (workload.quick if self.quick else {})
             title, ours = workload.title.format(**sizes), self.runner.run(workload.ours, sizes)
-            peers = list(workload.peers) if with_peers else []
-            if workload.keep and self.runner.released:
-                peers.append(Peer("Released", workload.ours, KEEP, side="released"))
+            peers = workload.peers if with_peers else ()
+            if workload.keep and self.runner.released:  # shown only as a miss
+                self._ratio(
+                    f"{title}, against the release",
+                    self.runner.run(workload.ours, sizes, "released"),
+                    ours,
+                    KEEP,
+                )
             lead = [title, _seconds(ours)]
             if not peers:
                 yield [*lead, "", "", _errors(ours)]
             for peer in peers:
-                theirs = self.runner.run(peer.function, sizes, peer.side)
+                theirs = self.runner.run(peer.function, sizes, "peer")
                 ratio = self._ratio(f"{title}, against {peer.label}", theirs, ours, peer.target)
                 yield [*lead, peer.label, ratio, _errors(ours, theirs)]
                 lead = ["", ""]

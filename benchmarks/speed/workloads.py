@@ -15,7 +15,6 @@ class Peer(NamedTuple):
     label: str
     function: str  # module.function in contenders/
     target: float | None = None  # for the peer's time over ours
-    side: str = "peer"  # the environment that it runs in: see Runner.run
 
 
 class Workload(NamedTuple):

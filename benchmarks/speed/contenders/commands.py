@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
+from tempfile import mkdtemp
 from typing import Any, NamedTuple
 
 from timing import Measurement, waited
@@ -46,7 +47,7 @@ USES = {
     "paper": Use(f"paper sheet {FILE} -o out", lambda f: f.paper("sheet", FILE, output="out")),
     "data": Use("data export sheet -o out.csv"),
     "audit": Use("audit"),
-    "load": Use("", lambda f: f.load("sheet/ga-bp")),
+    "load": Use("", lambda f: (f.load("sheet/ga-bp").save("out.json"), f.load("out.json"))),
 }
 
 
@@ -55,8 +56,9 @@ def at_the_shell(name: str, rows: int, flags: Sequence[str] = ()) -> Measurement
     if not use.command:
         return {}
     write_csv(FILE, rows, use.columns)
-    words = [sys.executable, "-m", "frpbond", *use.command.split(), *flags]
-    return waited(partial(subprocess.run, words, stdout=subprocess.DEVNULL, check=True))
+    words = [sys.executable, "-m", "frpbond", *use.command.replace(FILE, f"../{FILE}").split(), *flags]
+    # Each run has a new folder, or a study would resume from the last one's journal.
+    return waited(lambda: subprocess.run(words, cwd=mkdtemp(dir="."), stdout=subprocess.DEVNULL, check=True))
 
 
 def in_python(name: str, rows: int) -> Measurement:
