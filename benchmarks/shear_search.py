@@ -38,8 +38,9 @@ def report(results, seconds):
     best = results.ranking("r2")[0]
     r2, rmse = (results.statistics(metric) for metric in ("r2", "rmse"))
     name = "-".join(map(str, (9, *results.recipes[best].settings["hidden"], 1)))
+    took = "from the journal" if np.isnan(seconds) else f"in {seconds * len(results.runs):.0f} s"
     print(
-        f"{len(results.runs):,} fits in {seconds * len(results.runs):.0f} s. Best: {name}, "
+        f"{len(results.runs):,} fits {took}. Best: {name}, "
         f"R² {r2['mean'][best]:.3f} ± {r2['sd'][best]:.3f}, RMSE {rmse['mean'][best]:.1f} ± {rmse['sd'][best]:.1f} kN. "
         f"Mean R² runs from {r2['mean'].min():.3f} to {r2['mean'].max():.3f}, with a median of "
         f"{np.median(r2['mean']):.3f}; {sum(map(len, results.failures().values()))} fits failed."
@@ -80,9 +81,9 @@ def main():
         report(one, one_seconds)
         two, two_seconds = search(networks[len(neurons) :], runs[1], executor)
         report(two, two_seconds)
-    print(
-        f"At these rates all 66,000 fits take {(5_500 * one_seconds + 60_500 * two_seconds) / 60:.0f} minutes."
-    )
+    minutes = (5_500 * one_seconds + 60_500 * two_seconds) / 60
+    if np.isfinite(minutes) and not args.quick:
+        print(f"At these rates all 66,000 fits take {minutes:.0f} minutes.")
     draw("out/shear-search.png", neurons, one, two)
 
 
