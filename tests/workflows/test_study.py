@@ -11,7 +11,15 @@ from frpbond.arrays import take
 from frpbond.problems import get_problem
 from frpbond.tables.specimens import read_specimens
 from frpbond.workflows.recipes import Recipe
-from frpbond.workflows.study import Study, local_pool, open_study, recipe_grid, run_study, study_tests
+from frpbond.workflows.study import (
+    Results,
+    Study,
+    local_pool,
+    open_study,
+    recipe_grid,
+    run_study,
+    study_tests,
+)
 from frpbond.workflows.study.tasks import run_tasks
 
 
@@ -47,6 +55,15 @@ def test_a_run_scores_the_tests_that_it_did_not_see(plan, sheet_tests):
     ratio = sheet_tests.columns["Pu"] / published
     by_hand = 100 * np.mean(np.abs(np.exp(np.log(ratio[training]).mean()) / ratio[test] - 1))
     assert study.run(0, 2)["test"]["mape"] == pytest.approx(by_hand)
+    by_hand = 100 * np.mean(np.abs(np.exp(np.log(ratio[training]).mean()) / ratio[training] - 1))
+    assert study.run(0, 2)["train"]["mape"] == pytest.approx(by_hand)
+
+
+def test_the_statistics_by_hand():
+    runs = {(0, repeat): {"test": {"mae": float(repeat)}} for repeat in range(21)}
+    found = Results({"models": [{}], "repeats": 21}, runs).statistics("mae")
+    expected = {"mean": 10, "sd": (21 * 22 / 12) ** 0.5, "median": 10, "p5": 1, "p95": 19}
+    assert {name: values[0] for name, values in found.items()} == pytest.approx(expected)
 
 
 def test_any_executor_gives_the_same_results(plan, expected):
