@@ -1,6 +1,7 @@
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -221,9 +222,23 @@ def test_a_format_1_study_resumes_with_its_old_meaning(command, examples, more):
     np.testing.assert_allclose(open_study(file).scores(), open_study(FORMAT_1).scores(), rtol=1e-6)
 
 
-def begun_in_format_1(study, file):
-    file.write_text(json.dumps({"format": "frpbond-study", "version": 1, "study": study.settings()}) + "\n")
+def begun_in_format_1(study, file, without=()):
+    settings = replace(study, columns={n: x for n, x in study.columns.items() if n not in without}).settings()
+    del settings["formulas"]
+    file.write_text(json.dumps({"format": "frpbond-study", "version": 1, "study": settings}) + "\n")
     return file
+
+
+def test_format_1_meant_the_first_version_of_each_formula(plan, sheet_tests, tmp_path):
+    sheet, columns = get_problem("sheet"), sheet_tests.columns | {"ft": np.linspace(1.5, 3, 40)}
+    revised = next(equation.name for equation in sheet.equations if equation.version > 1)
+    study = Study.plan(sheet, columns, sheet_tests.series, [Recipe(), Recipe(revised)], repeats=1)
+    first = replace(sheet, forms=sheet.forms[:1], equations=(sheet.equation(revised).at_version(1),))
+    runs = run_study(study, file=begun_in_format_1(study, tmp_path / "old.jsonl")).runs
+    assert runs == run_study(replace(study, problem=first), file=tmp_path / "new.jsonl").runs
+    assert runs[0, 0] != run_study(study).runs[0, 0]
+    with pytest.raises(InputError, match="other formulas"):
+        run_study(study, file=tmp_path / "new.jsonl")
 
 
 def test_format_1_meant_the_textbook_methods_alone(plan, tmp_path):
@@ -238,5 +253,6 @@ def test_a_format_1_model_that_no_longer_exists_is_not_resumed(examples, tmp_pat
     masonry = get_problem("masonry")
     tests = read_specimens(examples / "masonry_tests.csv", masonry, with_target=True)
     study = Study.plan(masonry, tests.columns, tests.series, [Recipe()], repeats=2)
+    later = [quantity.name for quantity in masonry.inputs[6:]]
     with pytest.raises(InputError, match="was another model for masonry"):
-        run_study(study, file=begun_in_format_1(study, tmp_path / "study.jsonl"))
+        run_study(study, file=begun_in_format_1(study, tmp_path / "study.jsonl", without=later))

@@ -110,6 +110,7 @@ class Study:
             "target": self.problem.target.name,
             "data": data_checksum(self.data),
             "models": [_described(recipe) for recipe in self.recipes],
+            "formulas": self._formulas(),
             "repeats": self.repeats,
             "split": self.split,
             "test_fraction": self.test_fraction,
@@ -117,6 +118,12 @@ class Study:
             "protocol": self.protocol,
         }
         return json.loads(json.dumps(described, default=lambda value: np.asarray(value).tolist()))
+
+    def _formulas(self) -> list[str]:
+        """The versions of the form and the equations, which a later release may revise."""
+        names, form = {recipe.name for recipe in self.recipes}, self.problem.form
+        equations = [f"{e.name}-{e.version}" for e in self.problem.equations if e.name in names]
+        return [form.name, *equations] if form else equations
 
     def fold(self, repeat: int) -> Fold:
         if self.split == "random":
