@@ -116,7 +116,9 @@ def _is_striking(row: Array, previous: Array) -> bool:
     if len(row) < MIN_CERTAIN_COLUMNS:
         return bool(_is_unrounded(row[-1]) & ~_is_unrounded(previous[-1]))
     unlike = np.sum(row != previous) > MIN_CERTAIN_COLUMNS / 2
-    return bool(unlike or row[-1] > 1.3 * previous[-1] or _is_unrounded(row[-1]) & ~_is_unrounded(previous[-1]))
+    return bool(
+        unlike or row[-1] > 1.3 * previous[-1] or _is_unrounded(row[-1]) & ~_is_unrounded(previous[-1])
+    )
 
 
 def _is_unrounded(values: Array) -> Mask:

@@ -1,5 +1,6 @@
 """An executor on a Dask cluster that fails when the cluster does, where Dask's own would wait for ever."""
 
+import asyncio
 import logging
 import threading
 import time
@@ -23,7 +24,6 @@ class Cluster(Executor):
 
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
-        self._remote = client.get_executor(pure=False)
         self._scheduler_lost = f"the Dask scheduler at {address} no longer answers: start it again"
         self._pending: set[Future[Any]] = set()
         self._closed = threading.Event()
@@ -34,26 +34,28 @@ class Cluster(Executor):
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
         try:
-            remote = self._remote.submit(partial(function, *args, **kwargs))
+            remote = self._client.submit(partial(function, *args, **kwargs), pure=False)
         except Exception:
             if self._client.status == "running":
                 future.cancel()
                 raise
             fail(future, ClusterError(self._scheduler_lost))  # results that came earlier can still be read
         else:
-            remote.add_done_callback(partial(self._pass_on, future))
+            self._client.loop.add_callback(self._pass_on, future, remote)
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Closing the client then withdraws whatever work is left."""
         self._closed.set()
 
-    def _pass_on(self, future: Future[Any], remote: Future[Any]) -> None:
+    async def _pass_on(self, future: Future[Any], remote: Any) -> None:
+        """Dask's own executor misreads a result whose worker dies just after it is fetched."""
         from distributed import KilledWorker
+        from distributed.comm import CommClosedError
 
         try:
-            result = remote.result()
-        except CancelledError:  # as the client does to all work when it loses the scheduler
+            result = await remote
+        except (CancelledError, asyncio.CancelledError, CommClosedError):
             fail(future, ClusterError(self._scheduler_lost))
         except KilledWorker as error:
             reason = (
