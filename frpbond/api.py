@@ -166,6 +166,7 @@ def compare(
     if not isinstance(models or {}, Mapping):
         raise InputError('models gives each of your models a name, as in models={"mine": model}')
     own = {str(name): find_model(problem, model) for name, model in (models or {}).items()}
+    target = target or next((model.problem.target.name for model in own.values()), None)
     table = read_table(problem, tests, reading, target, extra, where, by, inputs)
     return compare(table, models=own, methods=methods, refit=refit, beta=beta, seed=_whole("seed", seed))
 

@@ -58,6 +58,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("`--predictions -` takes the whole of standard output: name a file for it")
     check_plot(args)
     models = {name: find_model(args.problem, name) for name in args.model}
+    args.target = args.target or next((model.problem.target.name for model in models.values()), None)
     tests = options.read_tests(args)[1]
     choices = {name: getattr(args, name) for name in ("methods", "refit", "beta", "seed")}
     with local_pool() as pool:

@@ -1,6 +1,7 @@
 """Shear strength of a concrete beam reinforced with FRP bars, with or without FRP stirrups."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -144,6 +145,7 @@ _PROBLEM = Problem(
 PROBLEM = codes.with_codes(
     _PROBLEM,
     shear_design.DESIGNS,
+    replace(_PROBLEM.quantity("a_d"), required=False),  # only some codes read it
     codes.FORCE,
     materials.FIBRE,
     codes.EXPOSURE,

@@ -145,3 +145,12 @@ def test_a_prediction_takes_a_plate_for_precured_and_an_older_model_does_not():
     assert auto.predicted == precured.predicted < wet.predicted
     problem = auto.model.problem
     assert problem.evaluate(problem.equation("cnr-dt200").at_version(1), auto.columns).value == wet.predicted
+
+
+def test_only_a_code_that_reads_the_shear_span_asks_for_it(tmp_path):
+    beam = {"bw": 300, "d": 500, "fc": 45, "rho_f": 0.02, "Ef": 55, "Ev": 50, "fv": 800}
+    without, given = (frpbond.design("shear", load=160, model="aci-440-11", a_d=x, **beam) for x in (None, 3))
+    assert without.value == given.value
+    frpbond.write_report(without, tmp_path / "sheet.html")
+    with pytest.raises(InputError, match="needs a_d"):
+        frpbond.design("shear", load=160, model="csa-s806", **beam)
