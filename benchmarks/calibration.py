@@ -24,11 +24,11 @@ from frpbond.problems import PROBLEMS, get_problem
 from frpbond.tables.databases import literature
 from frpbond.workflows.calibrate.literature import LiteraturePrior
 from frpbond.workflows.calibrate.methods import METHODS, adapt
-from frpbond.workflows.holdout import design_labels
+from frpbond.workflows.holdout import specimen_labels
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.train import train
 
-MIN_DESIGNS = 8
+MIN_SPECIMENS = 8
 
 
 def episodes(designs, shots, draws, rng):
@@ -50,7 +50,7 @@ def predictions(model, literature_prior, seen, scored):
         yield method, replace(model, predictor=predictor, interval=interval).formula(scored)
     if problem.name != "bar":  # its equation needs the cover, which many series lack
         name = problem.reference
-        rescaled = Recipe(name).fit(problem, seen, design_labels(problem, seen))
+        rescaled = Recipe(name).fit(problem, seen, specimen_labels(problem, seen))
         yield name, {"predicted": find_model(problem.name, name).predictor.median(scored)}
         yield f"{name}, rescaled", {"predicted": rescaled.median(scored)}
 
@@ -73,8 +73,8 @@ def measure(name, shots, draws, folds):
         literature_prior = LiteraturePrior.learn(model, *known)
         for label in np.unique(tests.series[held]):
             series = take(tests.columns, tests.series == label)
-            designs, runs = design_labels(problem, series), defaultdict(list)
-            if designs.max() + 1 < MIN_DESIGNS:
+            designs, runs = specimen_labels(problem, series), defaultdict(list)
+            if designs.max() + 1 < MIN_SPECIMENS:
                 continue
             for seen, scored in episodes(designs, shots, draws, rng):
                 for method, results in predictions(
@@ -108,7 +108,7 @@ def main():
     parser.add_argument(
         "--problem", choices=[name for name in PROBLEMS if get_problem(name).shipped], default="sheet"
     )
-    parser.add_argument("--tests", type=int, choices=range(1, MIN_DESIGNS), default=5)
+    parser.add_argument("--tests", type=int, choices=range(1, MIN_SPECIMENS), default=5)
     parser.add_argument("--quick", action="store_true", help="two folds and two draws, to show that it runs")
     parser.add_argument("--first", action="store_true", help="calibrate on the first rows of each series")
     args = parser.parse_args()

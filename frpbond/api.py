@@ -22,6 +22,7 @@ from frpbond.errors import InputError
 from frpbond.models.catalogue import find_model, load
 from frpbond.models.model import Model, Prediction
 from frpbond.models.predictors.protocol import RECOMMENDED
+from frpbond.results import COLUMN_WIDTH
 
 if TYPE_CHECKING:
     from frpbond.learn.base import Regressor
@@ -131,7 +132,15 @@ def calibrate(
 
     found = find_model(problem, model)
     table = read_table(found.problem, tests, reading, None, extra, where, inputs=inputs)
-    adapted = calibrate(found, table.columns, method, settings, data=table_name(tests), problem=table.problem)
+    adapted = calibrate(
+        found,
+        table.columns,
+        method,
+        settings,
+        data=table_name(tests),
+        problem=table.problem,
+        series=table.series,
+    )
     return replace(adapted, reading=table.reading)
 
 
@@ -234,7 +243,6 @@ def study(
 
     table = read_table(problem, tests, reading, target, extra, where, inputs=inputs)
     results = study_tests(
-        table.problem,
         table,
         model=model,
         settings=settings,
@@ -300,7 +308,7 @@ def paper(
     size: str = "default",
     seed: int = 0,
     figures: str | None = None,
-    width: float = 85,
+    width: float = COLUMN_WIDTH,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[str, int, int], None] | None = None,
@@ -368,7 +376,7 @@ def write_report(
 ) -> None:
     """Write the calculation sheet of a prediction or a design, as one page of HTML. `units` is "si" or "us".
 
-    `working` adds that of every research equation. The other keywords fill the title block.
+    `working` adds that of every published equation. The other keywords fill the title block.
 
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as folder:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+COLUMN_WIDTH = 85  # mm: of a figure in one column of a journal
 MAX_ROWS_SHOWN = 60
 
 # Marks on a method's name, in tables and figures.

@@ -1,13 +1,12 @@
 """`frpbond calibrate`."""
 
 import argparse
-from dataclasses import asdict
 
 from frpbond.cli import options
-from frpbond.cli.cards import fitted_text
+from frpbond.cli.cards import fitted_document, fitted_text
 from frpbond.cli.parser import Parser
 from frpbond.cli.settings import add_settings, given_settings
-from frpbond.cli.terminal import note, print_json
+from frpbond.cli.terminal import print_json
 from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
 from frpbond.workflows.calibrate import METHODS, calibrate
@@ -29,15 +28,18 @@ def configure(parser: Parser) -> None:
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.file, args.model])
     model = find_model(args.problem, args.model)
-    problem, tests = options.read_tests(args, model.problem)
-    if tests.series is not None and (count := len(set(tests.series.tolist()))) > 1:
-        note(f"the {count} series are taken as one laboratory's; `frpbond train` fits across laboratories")
+    tests = options.read_tests(args, model.problem)
     calibrated = calibrate(
-        model, tests.columns, args.method, given_settings(args), data=table_name(args.file), problem=problem
+        model,
+        tests.columns,
+        args.method,
+        given_settings(args),
+        data=table_name(args.file),
+        problem=tests.problem,
+        series=tests.series,
     )
     calibrated.save(args.output)
     if args.json:
-        effects = [effect._asdict() for effect in calibrated.predictor.effects]
-        print_json(asdict(calibrated.card) | {"effects": effects, "reading": tests.reading.to_dict()})
+        print_json(fitted_document(calibrated, tests.reading))
     else:
         print(fitted_text(calibrated, f"On {calibrated.card.rows:,} of your tests", args.output))

@@ -1,7 +1,11 @@
 """A model's card as text."""
 
+from dataclasses import asdict
+from typing import Any
+
 from frpbond.cli.terminal import format_table, number, paragraph
 from frpbond.models.model import Model
+from frpbond.tables.account import Reading
 
 
 def fitted_text(model: Model, lead: str, path: str) -> str:
@@ -15,6 +19,12 @@ def effects_text(model: Model) -> str:
     adjusted = model.predictor.estimator is not None or model.transfer is not None
     where = " in the base (a correction or a calibration may add to them)" * adjusted
     return "\n".join([f"Effects{where}, with their 90% intervals:", *lines]) if lines else ""
+
+
+def fitted_document(model: Model, reading: Reading) -> dict[str, Any]:
+    """The same as JSON values."""
+    effects = [effect._asdict() for effect in model.predictor.effects]
+    return asdict(model.card) | {"effects": effects, "reading": reading.to_dict()}
 
 
 def accuracy_text(model: Model) -> str:

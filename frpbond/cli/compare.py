@@ -5,11 +5,12 @@ import argparse
 from frpbond.cli import options
 from frpbond.cli.parser import Parser
 from frpbond.cli.plotting import add_plot, check_plot
-from frpbond.cli.terminal import Progress, format_table, note, paragraph, print_json, printable, records
+from frpbond.cli.terminal import Progress, format_table, note, paragraph, print_json, records
 from frpbond.errors import InputError
 from frpbond.evaluate.reliability import BETA
 from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
+from frpbond.problems.text import printable
 from frpbond.report.comparison_table import footnotes, grids
 from frpbond.tables.writer import write_table
 from frpbond.workflows.compare import compare
@@ -59,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     check_plot(args)
     models = {name: find_model(args.problem, name) for name in args.model}
     args.target = args.target or next((model.problem.target.name for model in models.values()), None)
-    tests = options.read_tests(args)[1]
+    tests = options.read_tests(args)
     choices = {name: getattr(args, name) for name in ("methods", "refit", "beta", "seed")}
     with local_pool() as pool:
         comparison = compare(tests, models=models, progress=Progress("models"), executor=pool, **choices)

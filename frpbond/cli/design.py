@@ -13,7 +13,7 @@ from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import find_model
 from frpbond.problems import get_problem
 from frpbond.problems.text import split_number
-from frpbond.workflows.design import Design, design
+from frpbond.workflows.design import Design, default_model, design
 from frpbond.workflows.design.by_code import codes, usable_codes
 from frpbond.workflows.design.method import with_design_inputs
 
@@ -46,7 +46,7 @@ def configure(parser: Parser) -> None:
         "A code takes specified strengths, ffu among them. A fitted model takes mean ones."
     )
     from_tests = any(word.startswith(("--gamma", "--beta", "--scatter")) for word in parser.words)
-    if problem.by_code and (named or ("" if from_tests else problem.sizing.code)) in codes(problem):
+    if problem.by_code and (named or default_model(problem, from_tests)) in codes(problem):
         inputs = with_design_inputs(problem.by_code)
     elif named:
         parser.set_defaults(found_model=(model := find_model(problem.name, named)))
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _require_units(args: argparse.Namespace) -> None:
     """A bare number is read in SI, and a load in kips would then pass for a smaller one."""
-    given, problem = options.specimen(args), get_problem(args.problem)
+    given, problem = options.specimen(args), with_design_inputs(get_problem(args.problem))
     demands = {name: getattr(args, name) for name in DEMANDS}
     if not any(demands.values()):
         demands["ffu"] = given.get("ffu")

@@ -7,11 +7,12 @@ from frpbond.cli import options
 from frpbond.cli.cards import card_text
 from frpbond.cli.parser import Parser
 from frpbond.cli.plotting import add_plot, check_plot
-from frpbond.cli.terminal import Progress, format_table, number, paragraph, print_json, printable, records
+from frpbond.cli.terminal import Progress, format_table, number, paragraph, print_json, records
 from frpbond.errors import InputError
 from frpbond.files import refuse_overwrite
 from frpbond.models.catalogue import load
 from frpbond.problems import PROBLEMS
+from frpbond.problems.text import printable
 from frpbond.tables.writer import write_table
 from frpbond.workflows.explain import FIGURES, Explanation, explain
 
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"--{min(given)} completes a table of tests: name a file after the model")
     reusable = args.found_model and (args.name in PROBLEMS or not args.model)
     model = args.found_model if reusable else load(args.name, args.model)
-    tests = options.read_tests(args, model.problem)[1] if args.file else None
+    tests = options.read_tests(args, model.problem) if args.file else None
     explanation = explain(model, tests, removal=args.removal, seed=args.seed, progress=Progress("inputs"))
     if args.shapley:
         write_table(args.shapley, explanation.shapley.table(), beside=tests)

@@ -8,13 +8,14 @@ from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from frpbond.cli.parser import Parser
-from frpbond.cli.terminal import note, paragraph, printable
+from frpbond.cli.terminal import note, paragraph
 from frpbond.errors import InputError
 from frpbond.models.catalogue import find_model
 from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems import PROBLEMS, get_problem
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.text import printable
 
 if TYPE_CHECKING:
     from frpbond.tables.specimens import ReadOptions, Specimens
@@ -111,16 +112,14 @@ def read_options(args: argparse.Namespace) -> "ReadOptions":
 
 def read_tests(
     args: argparse.Namespace, problem: Problem | None = None, file: str | None = None
-) -> "tuple[Problem, Specimens]":
+) -> "Specimens":
     """The tests in `args.file`, for `args.problem` unless a model's problem is given. Prints the account."""
     from frpbond.workflows.reading import read_tests
 
     target = getattr(args, "target", None)
-    tests = read_tests(
-        problem or args.problem, file or args.file, target, read_options(args), specimen(args)
-    )[1]
+    tests = read_tests(problem or args.problem, file or args.file, target, read_options(args), specimen(args))
     _print_account(tests)
-    return tests.problem, tests
+    return tests
 
 
 def read_specimens(args: argparse.Namespace, problem: Problem) -> "Specimens":

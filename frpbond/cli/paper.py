@@ -6,10 +6,11 @@ import time
 
 from frpbond.cli import options
 from frpbond.cli.parser import Parser
-from frpbond.cli.terminal import Progress, format_table, paragraph, print_json, printable, records
-from frpbond.report.figure import COLUMN_WIDTH
+from frpbond.cli.terminal import Progress, format_table, paragraph, print_json, records
+from frpbond.problems.text import printable
 from frpbond.report.papers import FIGURE_FORMATS, paper_report
 from frpbond.report.papers.text import conclusion, shown
+from frpbond.results import COLUMN_WIDTH
 from frpbond.tables.options import ReadOptions
 from frpbond.workflows.executors import core_count
 from frpbond.workflows.papers.result import PaperResult
@@ -42,7 +43,11 @@ def configure(parser: Parser) -> None:
         )
     parser.add_argument("--figures", choices=FIGURE_FORMATS, help="also write each figure as a file")
     parser.add_argument(
-        "--width", type=float, default=COLUMN_WIDTH, metavar="MM", help="of those files (default: 85)"
+        "--width",
+        type=float,
+        default=COLUMN_WIDTH,
+        metavar="MM",
+        help="of those files (default: %(default)s)",
     )
     parser.add_argument("--by", metavar="COLUMN", help="for shear, the column that names each beam's type")
     options.add_seed(parser)
@@ -60,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
     find_paper(args.problem, len(args.files), reading_options)
     result = paper_report(
         args.problem,
-        [PaperTests.of_user(options.read_tests(args, file=file)[1], file) for file in args.files],
+        [PaperTests.of_user(options.read_tests(args, file=file), file) for file in args.files],
         output=args.output or f"paper-{args.problem}",
         workers=None if args.scheduler else args.workers or core_count(),
         progress=ProgressDisplay(),

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from frpbond.cli.options import check_picture
+from frpbond.results import COLUMN_WIDTH
 
 
 def add_plot(parser: argparse.ArgumentParser, what: str, figures: Sequence[str] = ()) -> None:
@@ -12,7 +13,11 @@ def add_plot(parser: argparse.ArgumentParser, what: str, figures: Sequence[str] 
     if figures:
         group.add_argument("--figure", choices=figures, help="which figure to draw")
     group.add_argument(
-        "--width", type=float, default=85, metavar="MM", help="in print (default: 85, one column)"
+        "--width",
+        type=float,
+        default=COLUMN_WIDTH,
+        metavar="MM",
+        help="in print (default: %(default)s, one column)",
     )
 
 

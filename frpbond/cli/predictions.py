@@ -6,11 +6,12 @@ import numpy as np
 
 from frpbond.cli.display import Display, paragraphs
 from frpbond.cli.specimen import model_remarks
-from frpbond.cli.terminal import format_table, number, paragraph, printable
+from frpbond.cli.terminal import format_table, number, paragraph
 from frpbond.equations.scores import score
 from frpbond.models.model import Prediction
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.text import printable
 from frpbond.report import listing
 
 if TYPE_CHECKING:

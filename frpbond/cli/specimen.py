@@ -3,9 +3,10 @@
 import numpy as np
 
 from frpbond.cli.display import Display, paragraphs
-from frpbond.cli.terminal import format_table, printable
+from frpbond.cli.terminal import format_table
 from frpbond.equations.equation import BASES
 from frpbond.models.model import Prediction
+from frpbond.problems.text import printable
 from frpbond.report import listing
 from frpbond.report.listing import Entry
 

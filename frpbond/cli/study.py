@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
     if args.output not in (None, "-"):
         check_output(args.output)
     results = study_tests(
-        *options.read_tests(args),
+        options.read_tests(args),
         model=models,
         grid=grid,
         workers=None if args.scheduler else args.workers or core_count(),

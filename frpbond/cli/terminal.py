@@ -26,11 +26,6 @@ def format_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: st
     return "\n".join("  ".join(map(format, line, styles)).rstrip() for line in lines)
 
 
-def printable(text: str) -> str:
-    """A user's text on one line, without the control characters that a terminal would obey."""
-    return "".join(filter(str.isprintable, " ".join(text.split())))
-
-
 def paragraph(text: str, indent: str = "") -> str:
     """Text wrapped for a terminal, with later lines indented."""
     return textwrap.fill(text, 100, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False)

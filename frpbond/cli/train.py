@@ -1,10 +1,9 @@
 """`frpbond train`."""
 
 import argparse
-from dataclasses import asdict, replace
 
 from frpbond.cli import options
-from frpbond.cli.cards import fitted_text
+from frpbond.cli.cards import fitted_document, fitted_text
 from frpbond.cli.parser import Parser
 from frpbond.cli.settings import add_settings, given_settings
 from frpbond.cli.terminal import Progress, print_json
@@ -46,10 +45,10 @@ def configure(parser: Parser) -> None:
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite([args.output], [args.file])
     recipe = Recipe(args.model, given_settings(args), args.seed)
-    problem, tests = options.read_tests(args)
+    tests = options.read_tests(args)
     with local_pool() as pool:
         model = train(
-            problem,
+            tests.problem,
             tests.columns,
             tests.series,
             recipe,
@@ -59,12 +58,8 @@ def run(args: argparse.Namespace) -> None:
             progress=Progress("folds"),
             executor=pool,
         )
-    model = replace(model, reading=tests.reading)
     model.save(args.output)
     if args.json:
-        effects = [effect._asdict() for effect in model.predictor.effects]
-        print_json(
-            asdict(model.card) | {"effects": effects, "reading": tests.reading and tests.reading.to_dict()}
-        )
+        print_json(fitted_document(model, tests.reading))
     else:
         print(fitted_text(model, f"Fitted to {model.card.rows:,} tests", args.output))

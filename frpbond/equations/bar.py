@@ -10,7 +10,7 @@ from frpbond.equations.substrate import ACI_440_11_CONCRETE
 FAMILY = Family("bar", code=True)
 POSITIONS = ("bottom", "top")
 SURFACES = ("sand-coated", "braided", "spiral", "ribbed", "indented")
-LEAST_EMBEDMENT = 20  # diameters, in both ACI documents
+MIN_EMBEDMENT = 20  # diameters, in both ACI documents
 
 _KUMAR = "a public re-implementation of Table 1 of Kumar, Arora and Nehdi (2024)"
 _ORDINARY_CONCRETE = Limit("fc", None, 70, "it overestimates the bond in stronger concrete")
@@ -48,7 +48,7 @@ def aci_440(*, fc: Value, l_db: Value, c_db: Value) -> Terms:
     confirmation="partly confirmed",
     evidence="340 and 13.6 agree with a second source.",
     unconfirmed="the cap of 3.5, and the limits on the embedment",
-    limits=(Limit("l_db", LEAST_EMBEDMENT, 100, "the guide allows no other embedment"), _ORDINARY_CONCRETE),
+    limits=(Limit("l_db", MIN_EMBEDMENT, 100, "the guide allows no other embedment"), _ORDINARY_CONCRETE),
     checks=(BAR.gives(tau=4.40948, fe=352.758),),
 )
 def aci_440_1r(*, fc: Value, l_db: Value, c_db: Value, position: Value = 0) -> Terms:
@@ -68,7 +68,7 @@ def aci_440_1r(*, fc: Value, l_db: Value, c_db: Value, position: Value = 0) -> T
     confirmation="partly confirmed",
     evidence="Its core agrees with ACI 440.1R.",
     limits=(
-        Limit("l_db", LEAST_EMBEDMENT, None, "the code allows no shorter embedment"),
+        Limit("l_db", MIN_EMBEDMENT, None, "the code allows no shorter embedment"),
         _GLASS_FIBRE,
         _GLASS_MODULUS,
     ),
@@ -135,7 +135,7 @@ def aci_440_11_design(*, db: Value, l_db: Value, ffu: Value, load: Value, **rest
     psi, R, k, fe, _ = aci_440_11(l_db=l_db, **rest).values()
     bar = _demand(db, load, ACI_440_11 * ffu)
     ld = psi * db * (bar["f"] / R - 340) / k
-    le_min = np.maximum(LEAST_EMBEDMENT * db, 300)
+    le_min = np.maximum(MIN_EMBEDMENT * db, 300)
     return {"CE": ACI_440_11, "psi": psi, "R": R, "k": k} | _developed(bar, l_db * db, le_min, ld, fe)
 
 
@@ -161,9 +161,7 @@ def aci_440_1r_design(
     alpha, R, k, fe, _ = aci_440_1r(l_db=l_db, **rest).values()
     bar = _demand(db, load, CE * ffu)
     ld = db * (alpha * bar["f"] / R - 340) / k
-    return {"CE": CE, "alpha": alpha, "R": R, "k": k} | _developed(
-        bar, l_db * db, LEAST_EMBEDMENT * db, ld, fe
-    )
+    return {"CE": CE, "alpha": alpha, "R": R, "k": k} | _developed(bar, l_db * db, MIN_EMBEDMENT * db, ld, fe)
 
 
 @FAMILY.design(

@@ -22,7 +22,7 @@ from frpbond.problems import get_problem
 from frpbond.problems.problem import Outcome, Problem
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.recorded import started
-from frpbond.results import Tabular
+from frpbond.results import COLUMN_WIDTH, Tabular
 from frpbond.tables.account import Reading
 
 if TYPE_CHECKING:
@@ -390,7 +390,7 @@ class Prediction(Tabular):
         frame = super().to_frame()
         return frame if self.index is None else frame.set_axis(self.index)
 
-    def plot(self, path: str | Path | None = None, *, width: float = 85) -> Any:
+    def plot(self, path: str | Path | None = None, *, width: float = COLUMN_WIDTH) -> Any:
         """A matplotlib figure, `width` mm wide, saved if there is a path (.png, .svg or .pdf)."""
         from frpbond.report.prediction_figure import draw_prediction
 

@@ -9,7 +9,7 @@ from frpbond.arrays import Array, Columns
 from frpbond.equations import bar
 from frpbond.problems import codes, materials, recorded
 from frpbond.problems.forms.bar import FORMS
-from frpbond.problems.problem import Problem, Specimen, equations_for
+from frpbond.problems.problem import ForEquation, Problem, Specimen, equations_for
 from frpbond.problems.quantity import Quantity, choice
 from frpbond.problems.sizing import embedded
 
@@ -70,7 +70,7 @@ def _assume(specimen: Specimen) -> Iterator[str]:
         yield "that the cover governs: where half the bars' spacing is less, give that as the cover"
         usual = {"position": "a bottom bar", "surface": "sand coating", "fibre": "glass fibre"}
         assumed = [words for name, words in usual.items() if math.isnan(specimen[name])]
-        yield f"csa-s806: {', '.join([*assumed, 'normal-density concrete'])}"
+        yield ForEquation("csa-s806", ", ".join([*assumed, "normal-density concrete"]))
 
 
 def _assume_in_design(specimen: Specimen) -> Iterator[str]:

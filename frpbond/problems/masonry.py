@@ -11,7 +11,7 @@ from frpbond.equations import average_stress, bond_slip, cnr, fracture, masonry_
 from frpbond.equations.substrate import masonry_compressive_strength
 from frpbond.problems import codes, materials, recorded
 from frpbond.problems.forms.masonry import FORM
-from frpbond.problems.problem import Problem, Specimen, equations_for, no_wider
+from frpbond.problems.problem import ForEquation, Problem, Specimen, equations_for, no_wider
 from frpbond.problems.quantity import Quantity, choice
 from frpbond.problems.sizing import bonded
 
@@ -87,7 +87,7 @@ def _assume_for_cnr(specimen: Specimen) -> Iterator[str]:
     chosen += materials.assume_layup(specimen["layup"], specimen["Ep"], specimen["tp"])
     estimated = [f"fb = {1 / cnr.TENSILE_SHARE:g} fut"] * math.isnan(specimen["fb"])
     if chosen or estimated:
-        yield f"cnr-dt200: {', '.join(chosen + estimated)}"
+        yield ForEquation("cnr-dt200", ", ".join(chosen + estimated))
 
 
 def _assume(specimen: Specimen) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -28,6 +28,18 @@ class Rule(NamedTuple):
     names: tuple[str, ...]
     broken: Callable[..., Mask]
     message: str
+
+
+class ForEquation(str):
+    """An assumption that a single equation makes. It reads as that equation's name and the text."""
+
+    equation: str
+    text: str
+
+    def __new__(cls, equation: str, text: str) -> Self:
+        assumption = super().__new__(cls, f"{equation}: {text}")
+        assumption.equation, assumption.text = equation, text
+        return assumption
 
 
 class Fault(NamedTuple):

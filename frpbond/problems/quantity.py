@@ -88,6 +88,12 @@ class Quantity:
             raise InputError(self.explain(faulty[0], suggest_unit))
         return values
 
+    def single(self, given: Any) -> float:
+        """One checked value."""
+        if np.ndim(given):
+            raise InputError(f"give a single {self.name}")
+        return float(self.checked(given))
+
     def accepts(self, values: Array) -> Mask:
         """Which values can be used, in operations that the tracer follows. NaN is absence."""
         low, high = self.plausible

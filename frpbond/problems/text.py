@@ -55,3 +55,8 @@ def level_key(level: str) -> str:
     ('epoxy a+', '2')
     """
     return re.sub(r"^(-?[0-9]+)[.,]0$", r"\1", " ".join(level.casefold().split()))
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, without the control characters that a terminal would obey."""
+    return "".join(filter(str.isprintable, " ".join(text.split())))

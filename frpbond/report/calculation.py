@@ -30,6 +30,10 @@ def write_calculation(
     date: str = "",
 ) -> None:
     """`units` is "si" or "us", `working` adds that of every equation, and the rest fill the title block."""
+    if not isinstance(result, Prediction | Design):
+        raise InputError(
+            f"a calculation sheet is for a prediction or a design, not a {type(result).__name__}"
+        )
     display_unit("", units)  # refuses an unknown system
     system = SYSTEM.set(units)
     try:

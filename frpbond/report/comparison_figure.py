@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from frpbond.report import plots
-from frpbond.report.figure import COLOURS, COLUMN_WIDTH, Picture, check_choice, panels_across, print_figure
+from frpbond.report.figure import COLOURS, Picture, check_choice, panels_across, print_figure
+from frpbond.results import COLUMN_WIDTH
 from frpbond.workflows.compare.comparison import FIGURES, MODELS, Comparison, Entry, ranking_metric
 
 MAX_ROWS = 4  # of parity plots on a page, unless they were asked for

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from frpbond.arrays import Array
 from frpbond.evaluate.importance import ranking
 from frpbond.report import plots
-from frpbond.report.figure import COLUMN_WIDTH, Picture, check_choice, print_figure
-from frpbond.results import Table
+from frpbond.report.figure import Picture, check_choice, print_figure
+from frpbond.results import COLUMN_WIDTH, Table
 from frpbond.workflows.explain import FIGURES, Explanation, Response
 from frpbond.workflows.explain.shapley import ShapleyValues
 

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from frpbond.errors import InputError, option
 from frpbond.files import replacing
+from frpbond.results import COLUMN_WIDTH
 
 # Okabe and Ito's colours, which stay distinct for colour-blind readers.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
@@ -42,7 +43,7 @@ PRINT_STYLE = STYLE | {
 }
 
 INCH = 25.4  # mm
-COLUMN_WIDTH, MIN_WIDTH, MAX_WIDTH = 85, 60, 1000  # mm
+MIN_WIDTH, MAX_WIDTH = 60, 1000  # mm
 MIN_PANEL_WIDTH = 40  # mm
 NOTEBOOK_DPI = 160
 

@@ -10,8 +10,8 @@ from frpbond.arrays import Array
 from frpbond.models.model import Prediction
 from frpbond.problems.quantity import Quantity
 from frpbond.report import plots
-from frpbond.report.figure import COLUMN_WIDTH, Picture, print_figure
-from frpbond.results import UNCONFIRMED
+from frpbond.report.figure import Picture, print_figure
+from frpbond.results import COLUMN_WIDTH, UNCONFIRMED
 
 MAX_SPECIMENS = 2000  # more are thinned
 MIN_CURVE = 8  # specimens, to join them by a line

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from frpbond.problems.text import printable
+
 
 class Grid(NamedTuple):
     """The first column holds names, and the others numbers."""
@@ -42,7 +44,7 @@ def latex_text(text: str) -> str:
     >>> print(latex_text(r"50% of \input{x_1}"))
     50\% of \textbackslash{}input\{x\_1\}
     """
-    return re.sub("-(?=-)", "-{}", _one_line(text).translate(str.maketrans(_LATEX)))
+    return re.sub("-(?=-)", "-{}", printable(text).translate(str.maketrans(_LATEX)))
 
 
 def markdown_text(text: str) -> str:
@@ -50,7 +52,7 @@ def markdown_text(text: str) -> str:
     >>> print(markdown_text("a|b <i>*c*"))
     a\|b \<i\>\*c\*
     """
-    return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
 
 def latex(grids: Sequence[Grid], notes: Sequence[str]) -> str:
@@ -93,7 +95,3 @@ def markdown(grids: Sequence[Grid], notes: Sequence[str]) -> str:
 
 def _latex_row(cells: Sequence[str]) -> str:
     return " & ".join(map(latex_text, cells)) + r" \\"
-
-
-def _one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(text.split())))

@@ -51,7 +51,7 @@ class Cluster(Executor):
     async def _pass_on(self, future: Future[Any], remote: Any) -> None:
         """Dask's own executor misreads a result whose worker dies just after it is fetched."""
         from distributed import KilledWorker
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         try:
             result = await remote

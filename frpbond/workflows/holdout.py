@@ -38,7 +38,7 @@ class Grouping:
         )
 
 
-def design_labels(problem: Problem, columns: Columns) -> Indices:
+def specimen_labels(problem: Problem, columns: Columns) -> Indices:
     """A label shared by replicates."""
     return replicate_groups({q.name: columns[q.name] for q in problem.inputs if not q.setting})
 
@@ -49,7 +49,7 @@ def group_tests(problem: Problem, columns: Columns, series: Indices | None) -> G
         rest = len(series) - np.unique_counts(series).counts.max()
         if rest >= max(MIN_REST, MIN_REST_SHARE * len(series)):
             return Grouping(series, by_series=True)
-    return Grouping(design_labels(problem, columns), by_series=False)
+    return Grouping(specimen_labels(problem, columns), by_series=False)
 
 
 def groups_to_hold_out(problem: Problem, columns: Columns, series: Indices | None) -> Grouping:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from frpbond.arrays import Columns, Mask, take
+from frpbond.arrays import Columns, Mask, row_count, take
 from frpbond.errors import InputError
 from frpbond.models.catalogue import find_model
 from frpbond.problems.problem import Problem
@@ -37,6 +37,8 @@ def nearest_tests(problem: Problem, columns: Columns, row: int = 0, count: int =
     """Raises InputError where the problem has no database, or it is absent."""
     if not problem.database:
         raise InputError(f"there is no literature database for {problem.name}, so no nearest tests")
+    if not (0 <= row < row_count(columns) and count > 0):
+        raise InputError(f"give a row from 0 to {row_count(columns) - 1}, and a count of 1 or more")
     tests, model = literature(problem.database).columns, find_model(problem.name)
     clusters = model.domain.clusters
     assert clusters is not None

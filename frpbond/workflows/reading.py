@@ -23,7 +23,7 @@ def read_tests(
     target: str | None,
     options: ReadOptions,
     given: Mapping[str, Any] | None = None,
-) -> tuple[Problem, Specimens]:
+) -> Specimens:
     """`target` names the column to predict in a custom table, whose other columns are its inputs."""
     known = get_problem(problem) if isinstance(problem, str) else problem
     if not known.inputs:
@@ -31,14 +31,13 @@ def read_tests(
             raise InputError(f"a custom table needs {option('--target NAME')}, the column to predict")
         if given:
             raise InputError(f"a custom table's inputs are its columns: leave out {', '.join(given)}")
-        return read_custom(source, target, options)
+        return read_custom(source, target, options)[1]
     if target not in (None, known.target.name):
         raise InputError(
             f"the target of {known.name} is {known.target.name}: for a column of another name, "
             f"use {column_flag(known.target.name, str(target))}"
         )
-    tests = read_specimens(source, known, with_target=True, options=options, given=given)
-    return tests.problem, tests
+    return read_specimens(source, known, with_target=True, options=options, given=given)
 
 
 def read_table(
@@ -58,7 +57,7 @@ def read_table(
         {**(reading or {}), **{name: value for name, value in keywords.items() if value}}
     )
     if with_target:
-        table = read_tests(problem, source, target, options, inputs)[1]
+        table = read_tests(problem, source, target, options, inputs)
     else:
         known = get_problem(problem) if isinstance(problem, str) else problem
         table = read_specimens(source, known, options=options, given=inputs)

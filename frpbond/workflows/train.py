@@ -18,13 +18,13 @@ from frpbond.models.model import Model
 from frpbond.models.predictors.protocol import RECOMMENDED, Predictor
 from frpbond.models.predictors.retention import retention_notes
 from frpbond.problems.problem import Problem
-from frpbond.workflows.holdout import design_labels, groups_to_hold_out
+from frpbond.workflows.holdout import groups_to_hold_out, specimen_labels
 from frpbond.workflows.recipes import Folded, Progress, Recipe
 
 FOLDS = 10
-MIN_DESIGNS = 10  # for an interval: replicates of a few specimens say little about the next one
+MIN_SPECIMENS = 10  # for an interval: replicates of a few specimens say little about the next one
 NO_FRACTILES = (
-    f"Fractiles need at least {MIN_ERRORS} tests of {MIN_DESIGNS} distinct specimens, so there are none."
+    f"Fractiles need at least {MIN_ERRORS} tests of {MIN_SPECIMENS} distinct specimens, so there are none."
 )
 MAX_ERROR_RATIO = 2.0  # of a learner's held-out error to its base's
 SMALL_ERROR = 0.01  # a share of the target, or of its deviation, that is never refused
@@ -137,7 +137,7 @@ def held_out_interval(
             f"{name} gives no usable {problem.target.name} for {np.sum(~sound)} held-out tests, so it cannot be "
             "trusted on new ones: choose another model or other settings"
         )
-    if design_labels(problem, columns).max() + 1 < MIN_DESIGNS:
+    if specimen_labels(problem, columns).max() + 1 < MIN_SPECIMENS:
         return None
     positive = bool(columns[problem.target.name].min() > 0)
     return Interval.from_errors(errors, predictor.estimate(columns).variance, predictor.relative, positive)

@@ -91,9 +91,9 @@ def main():
         results = {key: values.tolist() for key, values in model.predict(**inputs).results.items()}
         expected[f"{name}.json"] = {"inputs": inputs, "results": results}
     (folder / "expected.json").write_text(json.dumps(expected) + "\n")
-    problem, tests = read_tests("sheet", EXAMPLES / "sheet_tests.csv", None, ReadOptions())
+    tests = read_tests("sheet", EXAMPLES / "sheet_tests.csv", None, ReadOptions())
     study = Study.plan(
-        problem, tests.columns, tests.series, recipe_grid(["elm"], {"hidden": [3, 5]}), repeats=2
+        tests.problem, tests.columns, tests.series, recipe_grid(["elm"], {"hidden": [3, 5]}), repeats=2
     )
     run_study(study, file=folder / "study.jsonl")
 

@@ -154,9 +154,7 @@ def test_each_run_is_the_fit_of_its_own_split_and_seed(plan, expected, sheet_tes
 
 def test_one_call_plans_runs_and_shows_a_study(sheet_tests, expected, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    results = study_tests(
-        get_problem("sheet"), sheet_tests, model=["elm", "m5"], grid={"hidden": range(3, 6, 2)}, repeats=4
-    )
+    results = study_tests(sheet_tests, model=["elm", "m5"], grid={"hidden": range(3, 6, 2)}, repeats=4)
     assert results.runs == expected
     assert list(tmp_path.iterdir()) == []
     means = results.scores("mape").mean(axis=1)
@@ -182,7 +180,7 @@ def test_one_call_plans_runs_and_shows_a_study(sheet_tests, expected, tmp_path, 
 )
 def test_bad_keywords_are_refused(sheet_tests, options, named):
     with pytest.raises(InputError, match=named):
-        study_tests(get_problem("sheet"), sheet_tests, model="elm", **options)
+        study_tests(sheet_tests, model="elm", **options)
 
 
 def test_other_tasks_resume_too(tmp_path):

@@ -6,6 +6,10 @@ from typing import Any
 
 from frpbond.arrays import Array, Columns
 from frpbond.equations.equation import Equation, Limit, Terms
+from frpbond.evaluate.reliability import MAX_BETA, MIN_BETA
+from frpbond.problems.quantity import Quantity
+
+BETA = Quantity("beta", "reliability index", "", (MIN_BETA, MAX_BETA))
 
 Formula = Callable[[Columns], Array]
 

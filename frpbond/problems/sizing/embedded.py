@@ -3,14 +3,14 @@
 import numpy as np
 
 from frpbond.arrays import Array, Columns
-from frpbond.equations.bar import LEAST_EMBEDMENT
+from frpbond.equations.bar import MIN_EMBEDMENT
 from frpbond.equations.equation import Limit, Terms, Value
 from frpbond.equations.shear import MEMBERS, stirrup_limits
 from frpbond.problems.sizing import Sizing, rules
 
 
 def _development(*, db: Value, l_db: Value) -> Terms:
-    return {"le": l_db * db, "le_min": LEAST_EMBEDMENT * db}
+    return {"le": l_db * db, "le_min": MIN_EMBEDMENT * db}
 
 
 def _stirrups(
@@ -58,7 +58,7 @@ BAR = Sizing(
     rules=rules(
         _development,
         requirements=(Limit("le", "le_min", None, "least embedment"),),
-        unconfirmed=f"the least embedment of {LEAST_EMBEDMENT} diameters",
+        unconfirmed=f"the least embedment of {MIN_EMBEDMENT} diameters",
     ),
     requirements=(Limit("c_db", 1, None, "least cover to the bar's centre, in diameters"),),
     needs={"l_db": ("c_db",)},

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from frpbond.errors import InputError, option
 from frpbond.files import refuse_overwrite, replacing
-from frpbond.report.figure import COLUMN_WIDTH, panels_across
+from frpbond.report.figure import panels_across
 from frpbond.report.papers.figures import plates
 from frpbond.report.papers.page import page
+from frpbond.results import COLUMN_WIDTH
 from frpbond.tables.writer import write_table
 from frpbond.workflows.executors import executor_for
 from frpbond.workflows.papers.result import PaperResult

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from frpbond.arrays import Columns, Mask, row_count, take
+from frpbond.arrays import Columns, Indices, Mask, row_count, take
 from frpbond.errors import InputError
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.card import Card, Score
@@ -18,11 +18,11 @@ from frpbond.models.predictors.protocol import Predictor
 from frpbond.problems.problem import Problem
 from frpbond.workflows.calibrate.methods import METHODS, adapt, check_method
 from frpbond.workflows.calibrate.screening import screen
-from frpbond.workflows.holdout import design_labels
+from frpbond.workflows.holdout import specimen_labels
 from frpbond.workflows.train import NO_FRACTILES, held_out_interval, score
 
 FOLDS = 10
-MIN_SCORED = 3  # designs, to hold any out
+MIN_SCORED = 3  # distinct specimens, to hold any out
 WORSE = 1.1  # the card warns if calibrating multiplies the RMSE by more than this
 
 
@@ -34,6 +34,7 @@ def calibrate(
     *,
     data: str = "",
     problem: Problem | None = None,
+    series: Indices | None = None,
 ) -> Model:
     """A new model for the laboratory of `tests`. `settings` are for the fine-tuning of a network.
 
@@ -52,13 +53,17 @@ def calibrate(
     before = model.predict_columns(tests).predicted  # refuses a test that the model has no value for
     measured = tests[model.problem.target.name]
     cautions = screen(model, tests, before)
+    if series is not None and (count := len(np.unique(series))) > 1:
+        cautions.append(
+            f"The {count} series are taken as one laboratory's. To fit across laboratories, train a model."
+        )
     if repeats.any():
         cautions.insert(
             0, f"It had learned from {repeats.sum():,} of these tests already, and they count only once."
         )
     predictor, interval = adapt(model, tests, method, settings)
 
-    designs = design_labels(model.problem, tests)
+    designs = specimen_labels(model.problem, tests)
     folds = series_folds(designs, FOLDS) if designs.max() + 1 >= MIN_SCORED else []
     unseen = np.full(len(measured), np.nan)
     for training, test in folds:
@@ -115,7 +120,7 @@ def _repeats(model: Model, tests: Columns) -> Mask:
 def _notes(
     earlier: Model, cautions: list[str], accuracy: tuple[Score, ...], interval: Interval | None
 ) -> tuple[str, ...]:
-    """`accuracy` holds the scores after and before, or nothing where the designs are too few."""
+    """`accuracy` holds the scores after and before, or nothing where the distinct specimens are too few."""
     notes = ["It is for the laboratory, materials and set-up of these tests.", *cautions]
     if accuracy and accuracy[0].rmse > WORSE * accuracy[1].rmse:
         notes.append("Calibrating made the held-out error worse: check the tests, or keep the earlier model.")

@@ -9,7 +9,7 @@ import numpy as np
 
 from frpbond.arrays import Array, Columns, Mask, take
 from frpbond.errors import InputError, option
-from frpbond.evaluate.reliability import MAX_BETA, MIN_BETA, input_cov, resistance_factor
+from frpbond.evaluate.reliability import input_cov, resistance_factor
 from frpbond.evaluate.resampling import Resampler
 from frpbond.evaluate.splits import series_folds
 from frpbond.models.catalogue import find_model, ready_names
@@ -17,6 +17,7 @@ from frpbond.models.model import Model
 from frpbond.models.predictors.learned import ESTIMATORS
 from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems.problem import Problem
+from frpbond.problems.sizing import BETA
 from frpbond.tables.specimens import Specimens
 from frpbond.workflows.compare.comparison import KINDS, Comparison, Entry, ranking_metric
 from frpbond.workflows.compare.methods import Predictions
@@ -51,6 +52,7 @@ def compare(
     `methods` limits the equations and shipped models, and also the refitted ones unless `refit` names them.
     """
     problem, columns, own = tests.problem, tests.columns, models or {}
+    beta = None if beta is None else BETA.single(beta)
     chosen = _chosen(problem, methods, own)
     refitted = [name for name in REFIT if name in chosen] if refit is None else _listed(refit)
     members, scatter = _members(tests), 0.0 if beta is None else _input_scatter(problem, columns, beta)
@@ -128,8 +130,6 @@ def _scored(
 
 def _input_scatter(problem: Problem, columns: Columns, beta: float) -> float:
     """The CoV that the inputs' scatter gives a typical test's resistance. One figure serves for every method."""
-    if not MIN_BETA <= beta <= MAX_BETA:
-        raise InputError(f"beta is {beta:g}: give a reliability index from {MIN_BETA} to {MAX_BETA}")
     if not problem.sizing.scatter or RECOMMENDED not in ready_names(problem):
         return 0.0
     some = take(columns, slice(None, None, 1 + len(columns[problem.target.name]) // MAX_TESTS_FOR_SCATTER))

@@ -12,7 +12,7 @@ from frpbond.equations.equation import BASES
 from frpbond.evaluate.resampling import SCORES
 from frpbond.evaluate.splits import Fold
 from frpbond.problems.problem import Problem
-from frpbond.results import FLATTERED, UNCONFIRMED, Table, Tabular
+from frpbond.results import COLUMN_WIDTH, FLATTERED, UNCONFIRMED, Table, Tabular
 from frpbond.tables.account import Reading
 from frpbond.tables.faults import counted
 from frpbond.tables.specimens import Specimens
@@ -166,7 +166,9 @@ class Comparison(Tabular):
 
         write_comparison(path, self)
 
-    def plot(self, path: str | Path | None = None, *, figure: str | None = None, width: float = 85) -> Any:
+    def plot(
+        self, path: str | Path | None = None, *, figure: str | None = None, width: float = COLUMN_WIDTH
+    ) -> Any:
         """A matplotlib figure, `width` mm wide, saved if there is a path (.png, .svg or .pdf).
 
         `figure` is "parity", for a panel for each method, or "ranking". By default many methods are ranked.

@@ -17,6 +17,7 @@ from frpbond.models.predictors.protocol import RECOMMENDED
 from frpbond.problems import get_problem
 from frpbond.problems.problem import Problem
 from frpbond.problems.quantity import Quantity
+from frpbond.problems.sizing import BETA
 from frpbond.workflows.design.by_code import ByCode, codes, usable_codes
 from frpbond.workflows.design.from_tests import FromTests
 from frpbond.workflows.design.method import Method
@@ -25,10 +26,9 @@ from frpbond.workflows.design.result import Design
 from frpbond.workflows.design.search import Search
 from frpbond.workflows.design.unknown import Unknown, find_unknown, span
 
-__all__ = ["Design", "design"]
+__all__ = ["Design", "default_model", "design"]
 
 GAMMA = Quantity("gamma", "partial factor, which divides the resistance", "", (1, 100))
-BETA = Quantity("beta", "reliability index", "", (reliability.MIN_BETA, reliability.MAX_BETA))
 STRESS = Quantity("stress", "stress to develop", "MPa", (1, 10_000))
 
 
@@ -56,10 +56,10 @@ def design(
     if not subject.solvable:
         raise InputError(f"{problem} has no input that design can solve for")
     covs = {
-        subject.quantity(name).name: _single(Quantity(f"the CoV of {name}", "CoV", "", (0, 1)), cov)
+        subject.quantity(name).name: Quantity(f"the CoV of {name}", "CoV", "", (0, 1)).single(cov)
         for name, cov in (scatter or {}).items()
     }
-    gamma, beta = (None if x is None else _single(q, x) for q, x in ((GAMMA, gamma), (BETA, beta)))
+    gamma, beta = (None if x is None else q.single(x) for q, x in ((GAMMA, gamma), (BETA, beta)))
     method = _method(subject, model, gamma, beta, covs)
     given = {name: x for name, x in ({"load": load, "ffu": ffu} | dict(inputs)).items() if x is not None}
     search = _search(method, given, solve, stress, minimum)
@@ -80,6 +80,11 @@ def design(
     raise InputError(why_none(search) + advice * bool(answering))
 
 
+def default_model(problem: Problem, from_tests: bool) -> str:
+    """A factor or a reliability index asks for the fitted model, where one ships."""
+    return RECOMMENDED if from_tests and problem.shipped else problem.sizing.code or RECOMMENDED
+
+
 def _method(
     problem: Problem,
     model: str | Path | Model | None,
@@ -89,9 +94,7 @@ def _method(
 ) -> Method:
     if gamma and (beta or scatter):
         raise InputError(f"give {option('--gamma G')} or a reliability index with its scatter, not both")
-    if model is None:
-        from_tests = (gamma or beta or scatter) and problem.shipped
-        model = RECOMMENDED if from_tests else problem.sizing.code or RECOMMENDED
+    model = default_model(problem, bool(gamma or beta or scatter)) if model is None else model
     if not isinstance(model, str) or model not in codes(problem):
         beta = None if gamma else beta or reliability.BETA
         return FromTests(
@@ -135,7 +138,7 @@ def _known(method: Method, unknown: Unknown, given: Mapping[str, Any]) -> dict[s
         {name: x for name, x in given.items() if name not in partners} | {unknown.input: stand_in}
     )
     own = (name for name in given if name in recorded or name in parts)
-    return columns | {name: np.array([_single(problem.quantity(name), given[name])]) for name in own}
+    return columns | {name: np.array([problem.quantity(name).single(given[name])]) for name in own}
 
 
 def _needs(method: Method, unknown: Unknown, known: Columns) -> str:
@@ -158,19 +161,10 @@ def _load(search: Search, stress: Any) -> Array:
         return known["load"]
     if sizing.force and sizing.area:
         if stress is not None:
-            return _single(STRESS, stress) * sizing.area(known) / 1000
+            return STRESS.single(stress) * sizing.area(known) / 1000
         if known["ffu"][0] > 0:
             strength = search.trials(search.candidates[-1:]).terms.get("f", known["ffu"])
             return strength * sizing.area(known) / 1000
     others = f", {option('--stress MPa', 'stress')} or {option('--ffu MPa', 'ffu')}" * bool(sizing.force)
     load = method.problem.quantity("load")
     raise InputError(f"give the {load.meaning} as {option(f'--load {load.unit}', 'load')}{others}")
-
-
-def _single(quantity: Quantity, given: float | str) -> float:
-    value = quantity.read(given)
-    if value.ndim:
-        raise InputError(f"design takes one member: give a single {quantity.name}")
-    if quantity.faults(value):
-        raise InputError(quantity.explain(float(value)))
-    return float(value)

@@ -67,16 +67,15 @@ class Method(ABC):
         """What its resistance is, in words."""
 
     def assumptions(self, columns: Columns) -> list[str]:
-        """A problem starts those that concern a single equation with its name."""
+        """Without those that another equation alone makes."""
         read = self.inputs_read(columns)
         # The default of an input that has no effect is no assumption.
         own = {
             q.name: columns[q.name] if q.name in read or is_given(q, columns) else np.full(1, np.nan)
             for q in self.stated.inputs
         }
-        others = tuple(f"{e.name}: " for e in self.problem.equations if e.name != self.name)
-        assumed = (text for text in self.stated.assumptions(own) if not text.startswith(others))
-        return [text.removeprefix(f"{self.name}: ") for text in assumed]
+        assumed = self.stated.assumptions(own)
+        return [getattr(a, "text", a) for a in assumed if getattr(a, "equation", self.name) == self.name]
 
     def without_frp(self, columns: Columns) -> Mask:
         return np.logical_or.reduce([columns[name] == 0 for name in self.subject.solvable])

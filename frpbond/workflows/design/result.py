@@ -15,7 +15,7 @@ from frpbond.models.model import Prediction
 from frpbond.problems.figure import Figure
 from frpbond.problems.quantity import Quantity
 from frpbond.problems.units import SYSTEM, display_unit, display_value
-from frpbond.results import Tabular
+from frpbond.results import COLUMN_WIDTH, Tabular
 from frpbond.workflows.design.method import Method
 from frpbond.workflows.design.search import DOMAIN, STRENGTH, STRESS, Check, Search, Trials
 
@@ -249,7 +249,7 @@ class Design(Tabular):
             rows
         ]
 
-    def plot(self, path: str | Path | None = None, *, width: float = 85) -> Any:
+    def plot(self, path: str | Path | None = None, *, width: float = COLUMN_WIDTH) -> Any:
         """A matplotlib figure of the design resistance against the solved input, saved if there is a path."""
         from frpbond.report.prediction_figure import draw_resistance
 

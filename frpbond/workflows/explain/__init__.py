@@ -12,7 +12,7 @@ from frpbond.arrays import Array, Columns, Indices, row_count, take
 from frpbond.errors import InputError, option
 from frpbond.evaluate import importance, sensitivity
 from frpbond.models.model import Model
-from frpbond.results import Table, Tabular
+from frpbond.results import COLUMN_WIDTH, Table, Tabular
 from frpbond.tables.account import Reading
 from frpbond.tables.faults import counted
 from frpbond.workflows.explain.probe import Probe
@@ -151,7 +151,7 @@ class Explanation(Tabular):
             "input": self.names,
             "sensitivity": self.sensitivity,
             "base": base,
-            "correction": None if base is None else self.sensitivity - base,
+            "correction": None if base is None else np.round(self.sensitivity - base, 10) + 0.0,
             "effect": self.effect,
             "shapley": self.shapley_sample.importance if self.has_shapley else None,
             "weights": self.weight_importance,
@@ -184,7 +184,9 @@ class Explanation(Tabular):
     def remarks(self) -> list[str]:
         return [*self.notes, *(f"Effect of {effect} (a 90% interval)." for effect in self.effects)]
 
-    def plot(self, path: str | Path | None = None, *, figure: str | None = None, width: float = 85) -> Any:
+    def plot(
+        self, path: str | Path | None = None, *, figure: str | None = None, width: float = COLUMN_WIDTH
+    ) -> Any:
         """A matplotlib figure, `width` mm wide, saved if there is a path (.png, .svg or .pdf).
 
         `figure` is "shapley", "importance" or "responses". By default it has all three.

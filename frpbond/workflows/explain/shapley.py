@@ -11,7 +11,7 @@ from frpbond.errors import InputError
 from frpbond.evaluate.shapley import shapley_values
 from frpbond.evaluate.splits import replicate_groups
 from frpbond.problems.quantity import Quantity
-from frpbond.results import Tabular
+from frpbond.results import COLUMN_WIDTH, Tabular
 from frpbond.tables.faults import counted
 from frpbond.workflows.explain.probe import Probe
 
@@ -64,7 +64,7 @@ class ShapleyValues(Tabular):
         size = f"{counted(len(self.inputs), 'input')} at {counted(len(self.values), 'specimen')}"
         return f"{size}, from a baseline of {baseline} ({how})"
 
-    def plot(self, path: str | Path | None = None, *, width: float = 85) -> Any:
+    def plot(self, path: str | Path | None = None, *, width: float = COLUMN_WIDTH) -> Any:
         """The summary plot, as a matplotlib figure `width` mm wide. It is saved if there is a path."""
         from frpbond.report.explanation_figure import draw_shapley
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from frpbond.results import Tabular
+from frpbond.results import COLUMN_WIDTH, Tabular
 from frpbond.tables.account import Reading
 from frpbond.workflows.papers.sources import PaperTests
 from frpbond.workflows.papers.trial import Trial
@@ -140,7 +140,9 @@ class PaperResult(Tabular):
     def summary(self) -> str:
         return f"the {self.name} paper on {len(self.tests[-1]):,} rows of {self.data}"
 
-    def plot(self, path: str | Path | None = None, *, figure: str = "scores", width: float = 85) -> Any:
+    def plot(
+        self, path: str | Path | None = None, *, figure: str = "scores", width: float = COLUMN_WIDTH
+    ) -> Any:
         """One of the page's figures, laid out for print `width` mm wide. A wrong name gets the list of names."""
         from frpbond.report.papers.figures import find_figure
 

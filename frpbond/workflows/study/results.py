@@ -8,7 +8,7 @@ import numpy as np
 
 from frpbond.arrays import Array
 from frpbond.errors import InputError
-from frpbond.results import Tabular
+from frpbond.results import COLUMN_WIDTH, Tabular
 from frpbond.tables.account import Reading
 from frpbond.workflows.recipes import Recipe
 from frpbond.workflows.study.journal import Key
@@ -35,7 +35,9 @@ class Results(Tabular):
             f"the best is {self.labels()[best]}, with a mean test {self.metric} of {mean:.3g}"
         )
 
-    def plot(self, path: str | Path | None = None, *, metric: str | None = None, width: float = 85) -> Any:
+    def plot(
+        self, path: str | Path | None = None, *, metric: str | None = None, width: float = COLUMN_WIDTH
+    ) -> Any:
         """A figure `width` mm wide, of the scores, their convergence and any two-way grid. It is saved to `path`."""
         from frpbond.report.study_figure import draw_study
 

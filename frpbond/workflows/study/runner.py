@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 from frpbond.errors import InputError
 from frpbond.models.predictors.protocol import RECOMMENDED
-from frpbond.problems.problem import Problem
 from frpbond.tables.specimens import Specimens
 from frpbond.workflows.compare import ranking_metric
 from frpbond.workflows.executors import executor_for
@@ -30,7 +29,6 @@ if TYPE_CHECKING:
 
 
 def study_tests(
-    problem: Problem,
     tests: Specimens,
     *,
     model: "str | Regressor | Sequence[str | Regressor]" = RECOMMENDED,
@@ -47,14 +45,14 @@ def study_tests(
 
     `splits` are the keywords of `Study.plan`. `study_file=True` takes the study's own file in the current folder.
     """
-    metric = metric or ranking_metric(problem)
+    metric = metric or ranking_metric(tests.problem)
     check_metric(metric)
     values = {name: [value] for name, value in (settings or {}).items()}
     if both := values.keys() & (grid or {}).keys():
         raise InputError(f"{min(both)} is in both the settings and the grid: give it once")
     models = [model] if isinstance(model, str) or not isinstance(model, Sequence) else model
     recipes = recipe_grid(models, {**values, **(grid or {})})
-    study = Study.plan(problem, tests.columns, tests.series, recipes, **splits)
+    study = Study.plan(tests.problem, tests.columns, tests.series, recipes, **splits)
     file = default_file(study) if study_file is True else Path(study_file) if study_file else None
     with executor_for(workers, scheduler) as executor:
         results = run_study(study, executor, file=file, progress=progress)
