@@ -30,10 +30,9 @@ class Effort(NamedTuple):
     partitions: int
     folds: int
     learners: Sequence[str]
-    nested: int = 1  # partitions for the intervals, which take eleven times the fits
 
 
-FULL, QUICK = Effort(20, 10, tuple(ESTIMATORS), nested=5), Effort(1, 2, ("elm",))
+FULL, QUICK = Effort(20, 10, tuple(ESTIMATORS)), Effort(1, 2, ("elm",))
 SEEDS = 5
 PROBLEMS = ("sheet", "shear", "bar")
 
@@ -145,9 +144,9 @@ def coverage(name: str, number: int, effort: Effort) -> Array:
 
 
 def intervals(effort: Effort) -> Iterator[str]:
-    yield f"% below `lower`, and inside the interval, in {effort.nested} partitions: median (least to most)"
+    yield "% of the tests below `lower`, and inside the interval: median (least to most)"
     for name in PROBLEMS:
-        shares = np.array([coverage(name, number, effort) for number in range(effort.nested)])
+        shares = np.array([coverage(name, number, effort) for number in range(effort.partitions)])
         columns = {
             f"{name}, {title}": [
                 f"{np.median(x):.1f} ({x.min():.1f} to {x.max():.1f})" for x in shares[:, row].T
