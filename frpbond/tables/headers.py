@@ -33,6 +33,7 @@ from frpbond.tables.titles import (
     Names,
     Naming,
     converts,
+    of_another_part,
     split_title,
     vocabulary,
     words,
@@ -87,11 +88,11 @@ class Matcher:
     def positions(self, layout: Layout) -> dict[str, int]:
         """Each quantity's column: the one that the user chose, or else the one whose title names it best."""
         positions = self._chosen_positions(layout)
+        passed_over = {*positions.values(), *layout.beside, *self._of_other_parts(layout)}
         namings = {
             index: naming
             for index, title in enumerate(layout.titles)
-            if index not in positions.values()
-            and index not in layout.beside
+            if index not in passed_over
             and (naming := self.naming(title))
             and not _numbers_the_tests(layout, index, naming.quantity)
         }
@@ -145,7 +146,12 @@ class Matcher:
         """The message for required quantities that have no column."""
         names = "; ".join(f"{q.name} ({', '.join(filter(None, (q.meaning, q.unit)))})" for q in missing[:10])
         first = missing[0]
-        free = (title for index, title in enumerate(layout.titles) if index not in taken)
+        others = {i: q for i, q in self._of_other_parts(layout).items() if q in missing and i not in taken}
+        reasons = "".join(
+            f" The title {quoted(layout.groups[i])} stands above {place(i, layout.titles[i])}, so that is not {q.name}."
+            for i, q in others.items()
+        )
+        free = (title for index, title in enumerate(layout.titles) if index not in {*taken, *others})
         titles = {name_key(split_title(title).name): tidy(title) for title in free}
         near = [
             key
@@ -154,11 +160,21 @@ class Matcher:
         ]
         value = f", or give one value for all rows with {option(f'--{first.name} VALUE')}"
         return (
-            f"{layout.sheet.name} has no column for {names}. {describe(layout)}. Name a column by its title "
-            f"or letter, as in {column_flag(first.name, titles[near[0]] if near else 'COLUMN')}"
+            f"{layout.sheet.name} has no column for {names}.{reasons} {describe(layout)}. Name a column by "
+            f"its title or letter, as in {column_flag(first.name, titles[near[0]] if near else 'COLUMN')}"
             + value
             * (first is not self.problem.target)
         )
+
+    def _of_other_parts(self, layout: Layout) -> dict[int, Quantity]:
+        """The columns that would pass for a quantity, but for the group title above them."""
+        if len(set(layout.groups)) < 2:  # one title over all columns is the table's
+            return {}
+        return {
+            index: naming.quantity
+            for index, (title, group) in enumerate(zip(layout.titles, layout.groups, strict=True))
+            if (naming := self.naming(title)) and of_another_part(title, group, naming.quantity)
+        }
 
     def _our_name(self, ours: str) -> str:
         if quantity := self.problem.match(ours):

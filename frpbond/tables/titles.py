@@ -23,6 +23,29 @@ REMARKS = (
     | {"cyl", "optional", "ratio", "dimensionless", "unitless", "none", "na"}
 )
 
+# The words for each part of a specimen, and for the properties that any of them may have.
+PARTS = (
+    frozenset(("adhesive", "epoxy", "resin", "glue", "primer", "mortar")),
+    frozenset(("concrete", "masonry", "brick", "block", "prism", "substrate")),
+    frozenset(("frp", "cfrp", "gfrp", "bfrp", "afrp", "sheet", "plate", "strip", "laminate", "bar")),
+    frozenset(("steel",)),
+    frozenset(("stirrup",)),
+)
+PROPERTY_WORDS = PLAIN_WORDS.union(
+    (
+        "e",
+        "l",
+        "thickness",
+        "length",
+        "diameter",
+        "modulus",
+        "elastic",
+        "elasticity",
+        "compressive",
+        "strength",
+    )
+)
+
 MAX_TITLE = 200  # characters; anything longer is a sentence
 _BRACKETS = re.compile(r"[(\[【]([^()\[\]【】]*)[)\]】]|([%‰\"])$")
 
@@ -82,6 +105,13 @@ def phrases(quantity: Quantity) -> list[frozenset[str]]:
 
 def vocabulary(quantity: Quantity) -> frozenset[str]:
     return PLAIN_WORDS.union(*phrases(quantity))
+
+
+def of_another_part(title: str, group: str, quantity: Quantity) -> bool:
+    """Whether a title that names no part, such as `Thickness`, stands under one such as `Adhesive`."""
+    above = words(split_title(group).name)
+    named, own = ({part for part in PARTS if part & said} for said in (above, vocabulary(quantity)))
+    return bool(named and own and not named & own) and words(split_title(title).wording) <= PROPERTY_WORDS
 
 
 def converts(unit: str, quantity: Quantity) -> bool:

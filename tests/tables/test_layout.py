@@ -150,3 +150,24 @@ def test_missing_file_and_folder(refusal, tmp_path):
 def test_columns_in_memory(read, refusal):
     assert values(read(VALUES | {"ft": [None, 3.0], "name": "A"})) == VALUES
     assert "row 3, column B 'fc': fc is empty" in refusal(VALUES | {"fc": [40, float("nan")]})
+
+
+GROUPED = "Concrete,,,FRP,,,,Adhesive,\nbc,fc,E (GPa),bf,Lf,E (GPa),Thickness,E (GPa),Thickness\n"
+
+
+def test_a_group_title_tells_whose_property_a_column_holds(read):
+    grouped = read(GROUPED + "150,35,30,50,200,230,0.167,12,1\n")
+    assert values(grouped) == values(read("bc,fc,bf,Ef,tf,Lf\n150,35,50,230,0.167,200\n"))
+
+
+def test_the_adhesives_thickness_does_not_stand_in_for_the_frps(read, refusal):
+    text = "Concrete,,FRP,,,Adhesive\nbc,fc,bf,Ef,Lf,Thickness\n150,35,50,230,200,1\n"
+    assert "'Adhesive' stands above column F 'Thickness', so that is not tf" in refusal(text)
+    assert read(text, given={"tf": 0.167}).columns["tf"] == [0.167]
+    assert read(text, columns={"tf": "F"}).columns["tf"] == [1]
+
+
+def test_a_title_over_the_whole_table_is_no_group(read):
+    assert read("Concrete prisms\nbc,fc,bf,E,Thickness,Lf\n150,35,50,230,0.167,200\n").columns["tf"] == [
+        0.167
+    ]
