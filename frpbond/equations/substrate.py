@@ -7,7 +7,7 @@ from frpbond.equations.equation import Limit, Terms, Value
 # ACI 440.2R-17, section 1.2.1.4.
 ACI_SUBSTRATE = (
     Limit("fc", 17, None, "least compressive strength of the substrate"),
-    Limit("ft", 1.4, None, "least pull-off strength of the substrate"),
+    Limit("ft", 1.378, None, "least pull-off strength of the substrate"),  # 200 psi
 )
 ACI_440_11_CONCRETE = Limit("fc", 20.68, None, "the code allows no weaker concrete")  # 3,000 psi
 

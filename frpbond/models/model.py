@@ -85,19 +85,22 @@ class Model:
     def formula(self, columns: Columns) -> dict[str, Any]:
         """The whole prediction, in operations that the tracer follows."""
         median, variance, terms = self.predictor.estimate(columns)
-        judged = self.as_tested(columns, terms)
+        judged = self.predictor.as_tested(columns, terms)
         results, remoteness = {"predicted": median}, self.domain.remoteness(judged)
         if self.interval:
             results["lower"], upper = self.interval.fractiles(median, remoteness, variance)
             results["upper"] = np.minimum(upper, self.problem.possible_range(columns)[1])
         return results | {"in_domain": self.domain.contains(judged, remoteness)}
 
-    def as_tested(self, columns: Columns, terms: Columns | None = None) -> Columns:
-        """The specimens as the domain judges them: with the concrete that a weak `ft` stands for, say."""
-        if not (form := self.predictor.form) or not form.stands_for:
-            return columns
-        terms = terms or self.predictor.estimate(columns).terms
-        return {**columns, **{name: terms[term] for name, term in form.stands_for.items()}}
+    def domain_remark(self, columns: Columns, row: int) -> str:
+        """The domain check of one specimen, in words."""
+        given = take(columns, slice(row, row + 1 or None))
+        judged = self.predictor.as_tested(given)
+        replaced = [name for name in self.domain.ranges if abs(judged[name][0] - given[name][0]) > 0]
+        counts = [
+            f"{name} counts as {self.problem.quantity(name).show(judged[name][0])} here" for name in replaced
+        ]
+        return "; ".join([*counts, self.domain.remark(self.problem, judged)])
 
     def is_sound(self, results: Columns, columns: Columns) -> Mask:
         """Which results of `formula` are physically possible. The tracer follows this too."""
@@ -356,17 +359,11 @@ class Prediction(Tabular):
         return [names for block in blocks for names in self._unusual(block)]
 
     def _unusual(self, rows: Indices | slice) -> list[list[str]]:
-        return self.model.domain.unusual(self.model.as_tested(take(self.columns, rows)))
+        return self.model.domain.unusual(self.model.predictor.as_tested(take(self.columns, rows)))
 
     def domain_remark(self, row: int = 0) -> str:
         """The domain check of one specimen, in words."""
-        problem, given = self.model.problem, take(self.columns, slice(row, row + 1 or None))
-        judged = self.model.as_tested(given)
-        replaced = [name for name in self.model.domain.ranges if abs(judged[name][0] - given[name][0]) > 0]
-        counts = [
-            f"{name} counts as {problem.quantity(name).show(judged[name][0])} here" for name in replaced
-        ]
-        return "; ".join([*counts, self.model.domain.remark(problem, judged)])
+        return self.model.domain_remark(self.columns, row)
 
     def _shaped(self, flat: Array | None) -> Any:
         if flat is None:

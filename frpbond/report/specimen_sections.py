@@ -80,7 +80,7 @@ def _domain(specimen: Prediction) -> Iterator[Html]:
             "p", check, "Only the ranges are known, and not which combinations were tested." * domain.tested
         )
         return
-    remoteness = domain.clusters.remoteness(specimen.columns)[0]
+    remoteness = domain.clusters.remoteness(specimen.model.predictor.as_tested(specimen.columns))[0]
     yield tag(
         "p",
         check,

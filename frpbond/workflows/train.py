@@ -105,7 +105,7 @@ def _domain(problem: Problem, columns: Columns, predictor: Predictor) -> Domain:
         replace(q, required=True) if q.name in names and not np.isnan(columns[q.name]).any() else q
         for q in problem.inputs
     )
-    return Domain.of_tests(replace(problem, inputs=inputs), columns, predictor.inputs)
+    return Domain.of_tests(replace(problem, inputs=inputs), predictor.as_tested(columns), predictor.inputs)
 
 
 def score(name: str, measured: Array, predicted: Array) -> Score:

@@ -118,7 +118,7 @@ def trace_model(model: Model, omitted: Sequence[Quantity] = ()) -> Program:
     results = {name: node_of(value, graph) for name, value in traced.items()}
 
     # Tracing a part of the formula again finds the same nodes, since equal expressions are one.
-    remoteness = node_of(model.domain.remoteness(model.as_tested(used)), graph)
+    remoteness = node_of(model.domain.remoteness(model.predictor.as_tested(used)), graph)
     preferred = {given.node: given.quantity.name for given in inputs}
     for node, name in [
         *((column.node, f"{name}_used") for name, column in used.items()),

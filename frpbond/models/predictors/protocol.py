@@ -66,6 +66,13 @@ class Predictor(ABC):
     def median(self, columns: Columns) -> Array:
         return self.estimate(columns).median
 
+    def as_tested(self, columns: Columns, terms: Columns | None = None) -> Columns:
+        """The specimens as a domain holds and judges them: with the concrete that a weak `ft` stands for, say."""
+        if not self.form or not self.form.stands_for:
+            return columns
+        terms = terms or self.estimate(columns).terms
+        return {**columns, **{name: terms[term] for name, term in self.form.stands_for.items()}}
+
     def errors(self, measured: Array, predicted: Array) -> Array:
         return prediction_errors(measured, predicted, self.relative)
 

@@ -84,8 +84,9 @@ def calibrate(
         notes=_notes(model, cautions, accuracy, interval),
     )
     name = f"{model.name.removesuffix(', calibrated')}, calibrated"
+    judged = predictor.as_tested(tests)
     if model.domain.tested:
-        domain = model.domain.including(tests)
+        domain = model.domain.including(judged)
         new = [
             name
             for name in predictor.inputs
@@ -95,7 +96,7 @@ def calibrate(
             domain, ranges=domain.ranges | Domain.fit({name: tests[name] for name in new}, []).ranges
         )
     else:
-        domain = Domain.of_tests(model.problem, tests, predictor.inputs) if folds else model.domain
+        domain = Domain.of_tests(model.problem, judged, predictor.inputs) if folds else model.domain
     transfer = Transfer(replace(model, seen=None, transfer=None), method, dict(settings or {}))
     return Model(model.problem, name, predictor, interval, domain, card, seen, transfer)
 

@@ -50,8 +50,8 @@ class Predictions:
         for name, model in models.items():
             self._add_model(name, SHIPPED_MODEL, model, self.columns, seen)
         if models:
-            domain = models[names[0]].domain
-            if outside := np.sum(~domain.contains(self.columns, domain.remoteness(self.columns))):
+            domain, judged = models[names[0]].domain, models[names[0]].predictor.as_tested(self.columns)
+            if outside := np.sum(~domain.contains(judged, domain.remoteness(judged))):
                 self.notes.append(f"{outside:,} of the tests lie outside the domain of the shipped models.")
 
     def add_own(self, models: Mapping[str, Model]) -> None:

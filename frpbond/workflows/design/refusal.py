@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from frpbond.arrays import Mask, take
+from frpbond.arrays import Mask
 from frpbond.workflows.design.search import STRENGTH, STRESS, Check, Search
 
 LEVEL = 0.01  # a resistance has levelled off once no further FRP adds more than this share
@@ -51,9 +51,10 @@ def _nearest_remark(search: Search, rows: Mask) -> str:
     model, columns = search.method.model, search.scan.columns
     values = columns[search.unknown.input]
     low, high = model.domain.span(search.unknown.input)
-    remoteness = model.domain.remoteness(columns) + 1e9 * ((values < low) | (values > high))
+    outside = (values < low) | (values > high)
+    remoteness = model.domain.remoteness(model.predictor.as_tested(columns)) + 1e9 * outside
     row = int(np.argmin(np.where(rows, remoteness, np.inf)))
-    return model.domain.remark(model.problem, take(columns, slice(row, row + 1)))
+    return model.domain_remark(columns, row)
 
 
 def _too_weak(search: Search, usable: Mask) -> str:
