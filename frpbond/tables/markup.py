@@ -1,8 +1,8 @@
 """What the workbook library does not tell, taken from the XML inside .xlsx and .ods files.
 
 That is how far a sheet reaches (known before memory is set aside for it), which numbers are shown as
-percentages or with a unit, which formulas have no saved value, which numbers carry a raised footnote mark, and
-which rows are hidden or cells merged. Rows and columns count from 0.
+percentages or with a unit, which formulas have no saved value, which numbers are struck through or carry a
+raised footnote mark, and which rows are hidden or cells merged. Rows and columns count from 0.
 
 An .xlsx sheet is only searched for these, since parsing it in Python takes five times as long as the library's
 whole reading.
@@ -18,7 +18,7 @@ from zipfile import ZipFile
 
 from frpbond.errors import InputError
 from frpbond.problems.units import find_unit
-from frpbond.tables.cells import Cell, Labelled, Percent, Unreadable, column_index, column_letter
+from frpbond.tables.cells import Cell, Labelled, Percent, Unreadable, as_text, column_index, column_letter
 from frpbond.tables.limits import MAX_SHEET_CELLS
 from frpbond.tables.numbers import is_number
 
@@ -105,12 +105,19 @@ def _sheet_xml(archive: ZipFile, book: Element, sheet: str) -> str:
 
 
 def _formatted(archive: ZipFile, xml: str) -> Iterator[tuple[str, str, Amendment]]:
-    """The numbers that are shown as a percentage, or with a unit."""
+    """The numbers that are shown struck through, as a percentage, or with a unit."""
     styles, amendments = _part(archive, "xl/styles.xml"), {}
     own = {f.get("numFmtId"): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/{*}numFmt")}
+    struck = {
+        str(index)
+        for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
+        if any(line.get("val", "1") in ("1", "true") for line in font.iterfind("{*}strike"))
+    }
     for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
         code = own.get(key := style.get("numFmtId", "")) or BUILT_IN_PERCENT_FORMATS.get(key, "")
-        if "%" in _LITERAL.sub("", code):  # a quoted or escaped sign is only a label
+        if style.get("fontId") in struck:
+            amendments[str(index)] = _struck
+        elif "%" in _LITERAL.sub("", code):  # a quoted or escaped sign is only a label
             amendments[str(index)] = _as_percentage
         elif unit := _labelled_unit(code):
             amendments[str(index)] = partial(_with_unit, unit)
@@ -152,12 +159,15 @@ def ods_markup(archive: ZipFile, name: str) -> dict[str, Markup]:
     """By sheet. The library loads all of them at once, so they share the limit."""
     sheets: dict[str, Markup] = {}
     markup, rows, columns, room = Markup(name), range(0), range(0), MAX_SHEET_CELLS
-    style, raised = "", set()
+    style, raised, struck = "", set(), set()
     for tag, attributes in _opening_tags(archive, "content.xml"):
         if tag == "style":
             style = attributes.get("style:name", "")
-        elif re.match(r"super|[1-9]", attributes.get("style:text-position", "")):
-            raised.add(style)
+        elif tag == "text-properties":
+            if re.match(r"super|[1-9]", attributes.get("style:text-position", "")):
+                raised.add(style)
+            if attributes.get("style:text-line-through-style", "none") != "none":
+                struck.add(style)
         elif tag == "table":
             room -= markup.height * markup.width
             markup = sheets[attributes.get("table:name", "")] = Markup(name)
@@ -169,6 +179,8 @@ def ods_markup(archive: ZipFile, name: str) -> dict[str, Markup]:
         elif tag in ("table-cell", "covered-table-cell"):
             columns = _next_run(columns, attributes.get("table:number-columns-repeated"))
             _ods_cell(markup, rows, columns, attributes, room)
+            if "office:value-type" in attributes and attributes.get("table:style-name") in struck:
+                _amend_all(markup, rows, columns, _struck)
         elif tag == "span" and attributes.get("text:style-name") in raised:
             _amend_all(markup, rows, columns, _footnoted)
     return sheets
@@ -220,6 +232,11 @@ def _instead(replacement: Cell, _: Cell) -> Cell:
 def _footnoted(cell: Cell) -> Cell:
     reason = "part of it is a superscript, such as a footnote's mark; type the number alone"
     return Unreadable(cell, reason) if isinstance(cell, str) and is_number(cell) else cell
+
+
+def _struck(cell: Cell) -> Cell:
+    reason = "it is struck through; remove the line if the value counts"
+    return Unreadable(as_text(cell), reason) if is_number(cell) else cell
 
 
 def _labelled_unit(code: str) -> str | None:

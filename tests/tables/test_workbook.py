@@ -44,6 +44,12 @@ def laboratory(tmp_path_factory):
         old.set_row(3, options={"hidden": True})
         old.write_rich_string("C5", "30", book.add_format({"font_script": 1}), "1")
         old.hide()
+        struck, plain = book.add_worksheet("Struck"), book.add_format({"bold": True})
+        for index, row in enumerate([HEADER, BEAM, [*BEAM[:-1], 12], BEAM]):
+            struck.write_row(
+                index, 0, row, book.add_format({"font_strikeout": True}) if index == 2 else plain
+            )
+        struck.hide()
 
     folder = tmp_path_factory.mktemp("laboratory")
     rows = [
@@ -197,3 +203,10 @@ def test_hidden_rows_footnotes_and_merged_units(read, refusal, laboratory, suffi
     assert "row 5, column C 'd (cm)': d is '301'" in refusal(path, "shear", hidden_rows="keep", **options)
     tests = read(path, "shear", hidden_rows="skip", skip_bad_rows=True, **options)
     assert (tests.columns["bw"].tolist(), tests.columns["d"].tolist()) == ([200], [300])
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".ods"])
+def test_a_test_that_is_struck_through_does_not_count(read, refusal, laboratory, suffix):
+    path, options = laboratory.with_suffix(suffix), {"sheet": "Struck", "with_target": True}
+    assert "row 3, column H 'V': V is '12': it is struck through" in refusal(path, "shear", **options)
+    assert read(path, "shear", skip_bad_rows=True, **options).rows.tolist() == [2, 4]
