@@ -30,8 +30,8 @@ def is_line(y: Array, x: Array) -> bool:
 def holders(target: Array, inputs: Terms) -> list[str]:
     """The inputs from which plain arithmetic gives the target back, as a ratio and its divisor do.
 
-    That is a sum, or a product of whole and half powers, with a term of power ±1 that is as irregular as a
-    measurement. A table that was generated from some other formula is thus left alone.
+    That is a sum, a product of whole and half powers, or the target's logarithm, with a term of power ±1 that is as
+    irregular as a measurement. A table that was generated from some other formula is thus left alone.
     """
     step = -(-len(target) // SAMPLE_ROWS)
     target = target[::step]
@@ -42,6 +42,8 @@ def holders(target: Array, inputs: Terms) -> list[str]:
     if (target > 0).all():
         products = _formulas(np.log(target), _logarithms(inputs))
         formulas += [f for f in products if all(abs(2 * p - round(2 * p)) < 0.04 for p in f.values())]
+        for logarithm in (np.log, np.log10):
+            formulas += [f for f in _formulas(logarithm(target), inputs) if len(f) == 1]
     for formula in formulas:
         if any(_is_one(power) and _is_irregular(inputs[name], target) for name, power in formula.items()):
             return [name for name in inputs if name in formula]

@@ -138,6 +138,8 @@ def test_a_counter_under_any_title(counter):
         ({"psi": (Y * 145.04).round()}, "from 'psi'"),
         ({"model": 2 * X**0.5, "residual": Y - 2 * X**0.5}, "'model' and 'residual'"),
         ({"y/code": RNG.uniform(0.8, 1.2, 40)}, "from 'y/code'"),
+        ({"ln y": np.log(Y).round(3)}, "from 'ln y'"),
+        ({"lg": np.log10(Y).round(3)}, "from 'lg'"),
     ],
 )
 def test_inputs_that_give_the_target_away(leak, named):
